@@ -1,0 +1,143 @@
+"""Cut text into blocks: paragraphs, list items and headings.
+
+Whitespace alone settles nothing: a line may end in mid-sentence, and a section may start in mid-line.
+Each gap is judged by its width and by the words on both sides.
+"""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from enum import IntEnum
+from statistics import median
+
+from promptclf.documents.markers import Marker, cites, marker_at
+from promptclf.documents.wording import continues_list, dangles, is_prose, is_title, stops
+
+_CONTEXT = 200  # characters to look at on each side of a gap
+_FIELD = re.compile(r"(?:By|BY|Name|Title|Its|Signature|Dated?|DATED?|Attn|Attention) ?:|/s/")
+_NEW_START = re.compile(r"(?:WHEREAS|Whereas|NOW,? THEREFORE|IN WITNESS)\b|\|")
+
+
+class Gap(IntEnum):
+    SPACE = 0
+    WRAP = 1  # a line that ran out of room
+    PAGE = 2
+    WIDE = 3  # a run of spaces, often a lost line break
+    LINE = 4
+
+
+@dataclass
+class Block:
+    start: int
+    end: int
+    marker: Marker | None
+    indent: int = 0
+
+    @property
+    def body(self) -> int:
+        """Where the words after the marker start."""
+        return self.marker.end if self.marker else self.start
+
+
+def split_blocks(text: str, markdown: bool) -> list[Block]:
+    """Return the blocks of a text in which page furniture has been replaced by form feeds."""
+    wrap = _wrapping(text, markdown)
+    blocks: list[Block] = []
+    expected: set[tuple[str, int]] = set()  # the markers that would continue a list
+    end = line_start = 0
+    for word in re.finditer(r"\S+", text):
+        start, space = word.start(), text[end : word.start()]
+        if not blocks or start >= blocks[-1].body:
+            gap = _gap(space, end - line_start, wrap)
+            marker = marker_at(text, start)
+            opens = not blocks
+            if blocks and (marker or gap or _NEW_START.match(text, start)):
+                block = blocks[-1]
+                left, right = text[max(block.body, end - _CONTEXT) : end].lstrip(), text[start : start + _CONTEXT]
+                if marker and not _is_marker(marker, left, gap, text[marker.end : marker.end + 20].lstrip(), expected):
+                    marker = None
+                ends_heading = bool(block.marker and block.marker.rank and "\n" in space)
+                opens = bool(marker) or ends_heading or _breaks(left, gap, right)
+            if opens:
+                indent = len(space.rpartition("\n")[2].expandtabs(4)) if markdown and "\n" in space else 0
+                blocks.append(Block(start, start, marker, indent))
+                for series, place in marker.readings if marker else []:
+                    expected.discard((series, place))
+                    expected.add((series, place + 1))
+        if "\n" in space or "\f" in space:
+            line_start = end + space.rfind("\n") + 1
+        end = blocks[-1].end = word.end()
+    return blocks
+
+
+def _wrapping(text: str, markdown: bool) -> tuple[float, int]:
+    """Return the length from which a line counts as full, and the most newlines that a wrapped line ends with."""
+    lines = list(re.finditer(r"([^\n]++)(\s*+)", text))
+    wrapped = [
+        (len(line[1]), line[2].count("\n"))
+        for line in lines
+        if 30 <= len(line[1]) <= 200 and line[1].rstrip()[-1:].isalpha() and text[line.end() : line.end() + 1].islower()
+    ]
+    if len(wrapped) <= len(lines) / 12:
+        return (40, 1) if markdown else (0, 0)
+    return 0.75 * median(length for length, _ in wrapped), Counter(ends for _, ends in wrapped).most_common(1)[0][0]
+
+
+def _gap(space: str, line_length: int, wrap: tuple[float, int]) -> Gap:
+    newlines = space.count("\n")
+    if "\f" in space or newlines > 4:
+        return Gap.PAGE
+    if newlines:
+        return Gap.WRAP if line_length >= wrap[0] and newlines <= wrap[1] else Gap.LINE
+    return Gap.WIDE if len(space) > 2 or "\t" in space else Gap.SPACE
+
+
+def _is_marker(marker: Marker, left: str, gap: Gap, after: str, expected: set[tuple[str, int]]) -> bool:
+    """Whether a marker opens a block, rather than being a figure, a citation or part of a list inside a sentence."""
+    follows = any(reading in expected for reading in marker.readings)
+    first = any(place == 1 for _, place in marker.readings)
+    capital = not after[:1].islower()
+    if marker.rank or marker.style == "bullet":
+        dash = marker.name in "-–*+o§"
+        return gap == Gap.LINE or (not dash or (gap > Gap.SPACE and (left.endswith((":", ";", ".")) or follows)))
+    if not left:
+        return gap == Gap.LINE or marker.style in ("()", "decimal")
+    if cites(left) and not (gap == Gap.LINE and is_title(left) and len(left) > 12):
+        return False
+    if marker.style == "":  # a number with no punctuation
+        return gap >= Gap.PAGE and (follows or first) and not dangles(left)
+    if marker.style == "." and marker.name.isalpha() and not (follows or (first and (gap or left.endswith(":")))):
+        return False  # an initial
+    if stops(left):
+        return capital or gap >= Gap.PAGE or (gap == Gap.WRAP and follows)
+    if left.endswith((":", "—", "–", ":-")):
+        return gap > Gap.SPACE or (capital and marker.style in ("decimal", ".", "division"))
+    if continues_list(left) or left.endswith(","):
+        return gap > Gap.SPACE and (follows or (marker.style == "decimal" and left[-1] != ","))
+    if dangles(left):
+        return gap == Gap.LINE and follows
+    if is_title(left):
+        named = marker.style in ("attachment", "division")
+        return gap >= Gap.PAGE or (capital and (marker.style == "decimal" or (named and gap > 0) or first or follows))
+    if gap == Gap.LINE:
+        return capital or first or follows
+    return gap >= Gap.PAGE and (follows or (capital and marker.style in ("decimal", "attachment", "division")))
+
+
+def _breaks(left: str, gap: Gap, right: str) -> bool:
+    """Whether a gap with no marker after it ends a block."""
+    if not left:
+        return False
+    if _NEW_START.match(right) and (gap if right[0] == "|" else gap or not dangles(left)):
+        return True
+    if gap <= Gap.WRAP:
+        return gap == Gap.WRAP and bool(_FIELD.match(right))
+    if gap == Gap.LINE and (left.endswith(":") or continues_list(left)):
+        return True
+    if right[0].islower() or dangles(left):
+        return False
+    if stops(left):
+        return gap == Gap.LINE or right[0] != "("
+    if left.endswith(":") or _FIELD.match(right) or not is_prose(left):
+        return not (gap < Gap.LINE and left.isupper() and len(left) > 100)
+    return gap == Gap.LINE

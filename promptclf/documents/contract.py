@@ -1,0 +1,85 @@
+"""A contract, and the two ways to get one."""
+
+import os
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from promptclf.documents.definitions import Glossary, find_definitions
+from promptclf.documents.parts import Clause, Definition, Reference, Section
+from promptclf.documents.reading import MARKDOWN_SUFFIXES, read_text
+from promptclf.documents.references import Citations
+from promptclf.documents.splitting import split
+
+_Part = TypeVar("_Part", Clause, Reference)
+
+
+@dataclass(frozen=True)
+class Contract:
+    """A contract's text and its parts. The clauses are in order and cover all of the text but whitespace."""
+
+    name: str
+    path: Path | None
+    text: str = field(repr=False)
+    clauses: tuple[Clause, ...] = field(repr=False)
+    sections: tuple[Section, ...] = field(repr=False)
+    definitions: tuple[Definition, ...] = field(repr=False)
+    references: tuple[Reference, ...] = field(repr=False)
+
+    def clauses_in(self, start: int, end: int) -> list[Clause]:
+        """The clauses that overlap the span."""
+        return _overlapping(self.clauses, start, end)
+
+    def references_in(self, start: int, end: int) -> list[Reference]:
+        """The references that overlap the span."""
+        return _overlapping(self.references, start, end)
+
+    def terms_in(self, text: str) -> list[Definition]:
+        """The definitions of the terms that a string uses, in order of first use. The longest term wins."""
+        return self._glossary.used_in(text)
+
+    def cited_by(self, text: str) -> list[Section]:
+        """The sections of this contract that a string cites, in order of first citation."""
+        return list(dict.fromkeys(found.target for found in self._citations.find(text) if found.target))
+
+    @cached_property
+    def _glossary(self) -> Glossary:
+        return Glossary(self.definitions)
+
+    @cached_property
+    def _citations(self) -> Citations:
+        return Citations(self.sections)
+
+
+def read_contract(path: str | os.PathLike[str]) -> Contract:
+    """Read a text or Markdown file. Raises DocumentError if that cannot be done."""
+    path = Path(path)
+    contract = parse_contract(read_text(path), path.stem, markdown=path.suffix.lower() in MARKDOWN_SUFFIXES)
+    return replace(contract, path=path)
+
+
+def parse_contract(text: str, name: str = "contract", *, markdown: bool = False) -> Contract:
+    """Split a contract's text. Offsets refer to the result's `text`, whose line ends are all "\\n"."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    clauses, sections = split(text, markdown)
+    citations = Citations(sections)
+    openings = {section.start for section in sections}
+    references = tuple(
+        reference
+        for clause in clauses
+        if clause.kind == "sentence"
+        for reference in citations.find(clause.text, clause.start)
+        # "Section 4.2" at the start of section 4.2 is its number, not a citation.
+        if clause.start not in openings
+        or reference.start - clause.start > len(clause.text) - len(clause.text.lstrip("#*_ "))
+    )
+    return Contract(name, None, text, clauses, sections, find_definitions(clauses, markdown), references)
+
+
+def _overlapping(parts: tuple[_Part, ...], start: int, end: int) -> list[_Part]:
+    if start >= end:
+        return []
+    first = bisect_right(parts, start, key=lambda part: part.end)
+    return list(parts[first : bisect_left(parts, end, key=lambda part: part.start)])

@@ -1,0 +1,77 @@
+"""Find page furniture: page numbers, filing stamps, rules, and running headers and footers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from promptclf.documents.markers import cites
+from promptclf.documents.parts import Span
+
+_STAMP = re.compile(
+    r"""(?<!\S)(?: Source:[ ][^\n]{1,120}?,[ ]\d\d?/\d\d?/\d{4} | (?:Page|PAGE)[ ]\d{1,3}[ ](?i:of)[ ]\d{1,3}
+    | <PAGE>(?:[ ]{1,9}\d{1,3})? | -\d{1,3}- | \f )(?!\S) | \f""",
+    re.VERBOSE,
+)
+_PAGE_LINE = re.compile(r"(?i:page )?(?:[-–—\[] ?)?(?:(?:[A-Z]-)?\d{1,3}|[ivx]{1,5})(?: ?[-–—\]])?")
+_LEGEND = re.compile(r"(?i)^\W*+(?:certain|confidential|portions|information|\*).{0,200}\b(?:omitted|redacted)\b")
+_FILED = re.compile(r"(?i)confidential\s+treatment|filed\s+separately|competitive(?:ly)?\s+harm")
+_RULE = re.compile(r"(?<!\S)(?:- )?(?:-{3,}+|={3,}+)(?!\S)")
+_LAST_NUMBER = re.compile(r"(?<=\s)(\d{1,3})(?=[ \t]*+(?:\n{4}|\s++Source: ))")
+
+
+def furniture(text: str) -> list[Span]:
+    """Return ordered spans of furniture. Neighbours with only whitespace between them are merged."""
+    lines = [match.span() for match in re.finditer(r"\S(?:[^\n]*\S)?", text)]
+    pages = [match.span() for match in _STAMP.finditer(text)]
+    pages += [span for span in lines if _is_furniture(text[slice(*span)])]
+    pages += _numbers_at_page_ends(text)
+    rules = [match.span() for match in _RULE.finditer(text)]
+    return _merge(text, pages + rules + list(_running_lines(text, lines, _merge(text, pages))))
+
+
+def _is_furniture(line: str) -> bool:
+    if len(line) > 400 or re.search(r"(?i)\b(?:shall|must|may)\b", line):
+        return False
+    return bool(_PAGE_LINE.fullmatch(line) or (_LEGEND.search(line) and _FILED.search(line)))
+
+
+def _numbers_at_page_ends(text: str) -> Iterator[Span]:
+    """A number that ends a page's last line is a page number if it counts on, or if it follows a full stop."""
+    matches = list(_LAST_NUMBER.finditer(text))
+    numbers = [-9, *(int(match[1]) for match in matches), -9]
+    for index, match in enumerate(matches):
+        before = text[max(0, match.start() - 30) : match.start()]
+        previous, number, following = numbers[index : index + 3]
+        if (
+            previous + 1 == number
+            or number + 1 == following
+            or (re.search(r"[.;:\s]\s$", before) and not cites(before))
+        ):
+            yield match.span()
+
+
+def _running_lines(text: str, lines: list[Span], pages: list[Span]) -> Iterator[Span]:
+    """Yield the lines that repeat next to the page breaks."""
+    breaks = sorted({end for _, end in pages} | {match.end() for match in re.finditer(r"\n{5,}", text)})
+    near: set[Span] = set()
+    index = 0
+    for position in breaks:
+        while index < len(lines) and lines[index][0] < position:
+            index += 1
+        near.update(lines[max(0, index - 4) : index + 2])
+    words = {span: " ".join(text[slice(*span)].split()) for span in near}
+    counts = Counter(words.values())
+    for span, line in words.items():
+        repeats = counts[line] >= max(3, len(pages) // 3)
+        if repeats and 8 <= len(line) <= 400 and not re.search(r"(?i)\b(?:shall|must|will|agrees?)\b|:$", line):
+            yield span
+
+
+def _merge(text: str, spans: list[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and not text[merged[-1][1] : start].strip():
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged

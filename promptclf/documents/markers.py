@@ -1,0 +1,80 @@
+"""Recognise the number, letter or bullet that opens a section or a list item."""
+
+import re
+from dataclasses import dataclass
+
+ATTACHMENTS = "exhibit|schedule|annex|appendix|attachment|addendum"
+DIVISIONS = "section|article|clause|paragraph|part"
+_ROMANS = [
+    tens + units
+    for tens in ("", "x", "xx", "xxx", "xl")
+    for units in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+]
+_LETTERS = r"(?:[ivx]{1,6}|[IVX]{1,6}|[a-zA-Z]|(?P<twice>[a-z])(?P=twice))"
+_TITLE_NEXT = r"(?:[.:]|[ ]?[-–—])?(?=\s*+\Z|[ \t]*+[\n\f]|\s++(?![a-z,;]))"
+_MARKER = re.compile(
+    rf"""(?P<hashes>\#{{1,6}}[ ]++)?(?:
+      (?=[A-Z])(?P<attachment>(?i:{ATTACHMENTS}))[ ]{{1,3}}["“]?
+        (?P<name>(?:[IVX]{{1,5}}|[A-Z]|\d{{1,3}})(?:[.-]\d{{1,3}}){{0,2}}(?:\([a-z]\))?)["”]?{_TITLE_NEXT}
+    | (?=[A-Z§])(?P<division>(?i:{DIVISIONS})|§)[ ]{{0,3}}
+        (?P<cited>[IVXL]{{1,7}}|[A-Z]|\d{{1,3}}(?:\.\d{{1,3}}){{0,4}}){_TITLE_NEXT}
+    | (?P<decimal>\d{{1,2}}(?:\.\d{{1,3}}){{1,5}})\.?(?=\s|\Z|[A-Z"“][A-Za-z]|\([a-z]\))
+    | (?P<open>\()?(?P<item>\d{{1,3}}|{_LETTERS})(?P<close>\)|(?(open)\)|\.))(?=\s|\Z|[A-Z"“][A-Za-z]|\([a-z]\))
+    | (?P<bare>\d\d?)(?=[ \t]++[A-Z][A-Za-z]{{3}})
+    | (?P<bullet>[•●▪◦·■§\uf0b7\uf0a7]|[-–*+o](?=[ \t]++[^\s*]))
+    | (?(hashes)|(?!)) )""",
+    re.VERBOSE,
+)
+_CITES = re.compile(
+    rf"(?i)(?:\b(?:sub)?(?:{ATTACHMENTS}|{DIVISIONS})s?|§|\b(?:nos?|secs?|art|paras?|mrs?|ms|dr|vs?|u\.s\.c|c\.f\.r)\.)\s*$"
+)
+
+
+@dataclass(frozen=True)
+class Marker:
+    """`style` is attachment, division, decimal, bullet, heading, or an item's punctuation: "()", ")", "." or ""."""
+
+    style: str
+    name: str  # "4.2", "a", "IV"
+    label: str  # "4.2", "(a)", "Article IV"
+    end: int
+    rank: int = 0  # the number of "#" before a Markdown heading
+
+    @property
+    def readings(self) -> list[tuple[str, int]]:
+        """The series that it may belong to, each with its place there: "(i)" is a letter or a Roman numeral."""
+        if self.name.isdecimal():
+            return [("1" + (self.style or "."), int(self.name))]
+        name, found = self.name.lower(), []
+        letter, roman = "ai" if self.name.islower() else "AI"
+        if name and name in _ROMANS:
+            found.append((roman + self.style, _ROMANS.index(name)))
+        if name.isalpha() and len(set(name)) == 1:
+            found.append((letter + self.style, ord(name[0]) - 96 + 26 * (len(name) - 1)))
+        return found
+
+
+def marker_at(text: str, position: int) -> Marker | None:
+    """Return what looks like a marker at `position`. Whether it is one depends on the text before it."""
+    match = _MARKER.match(text, position)
+    if not match:
+        return None
+    word = (match["attachment"] or match["division"] or "").capitalize()
+    name = next(filter(None, match.group("name", "cited", "decimal", "item", "bare")), "")
+    if match["attachment"] or word in ("Article", "Part"):
+        style, label = "attachment" if match["attachment"] else "division", f"{word} {name}"
+        if not match["attachment"] and "." in name:
+            style, label = "decimal", name
+    elif match["item"]:
+        style = (match["open"] or "") + match["close"]
+        label = name if style == "." else f"({name})"
+    elif name:
+        style, label = "decimal" if "." in name else "." if word else "", name
+    else:
+        style, label = "bullet" if match["bullet"] else "heading", ""
+    return Marker(style, name or match["bullet"] or "", label, match.end(), (match["hashes"] or "").count("#"))
+
+
+def cites(before: str) -> bool:
+    """Whether a number after this text is cited ("Section", "No.") rather than a marker."""
+    return bool(_CITES.search(before[-20:]))

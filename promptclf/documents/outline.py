@@ -1,0 +1,169 @@
+"""Nest pieces into sections, and give each clause its label and lead-in."""
+
+import re
+from dataclasses import dataclass
+
+from promptclf.documents.markers import Marker
+from promptclf.documents.parts import Clause, Kind, Section, Span
+from promptclf.documents.pieces import Piece
+from promptclf.documents.wording import continues_list, stops
+
+_MAX_DEPTH = 10
+_NUMBERED = ("division", "decimal", "1.")
+_PREAMBLE_END = re.compile(r"(?i)\b(?:parties|therefore|consideration|it is)\b.*\bagree[ds]?\b|witnesseth|^recitals")
+
+
+@dataclass
+class _Node:
+    series: str
+    place: int
+    number: str | None
+    start: int
+    end: int = 0
+    level: int = 0
+    rank: int = 0
+    indent: int = 0
+    heading: str | None = None
+    lead_in: tuple[Clause, ...] = ()
+
+
+class Outline:
+    """Takes a contract's pieces in order, and builds its clauses and sections."""
+
+    def __init__(self, text: str) -> None:
+        self.clauses: list[Clause] = []
+        self._text = text
+        self._nodes: list[_Node] = []
+        self._open: list[_Node] = []
+        self._last: tuple[Piece, Clause] | None = None
+        self._started = False
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        nodes = (node for node in self._nodes if node.series != "bullet")
+        return tuple(Section(node.number, node.heading, node.start, node.end, node.level) for node in nodes)
+
+    def add(self, piece: Piece, span: Span, following: Piece | None) -> None:
+        kind, marker, lead_in = piece.kind, piece.marker, self._lead_in(piece)
+        if marker and marker.style == "attachment" and not self._started and kind != "sentence":
+            kind, marker = "other" if not piece.plain else kind, None  # a filing's own exhibit number
+        if marker and kind != "contents":
+            node = self._nest(marker, piece.block.indent, span[0], lead_in)
+            lead_in = node.lead_in
+            alone = not following or following.block is not piece.block
+            if lead_in and alone and piece.plain and not (following and self._is_body(following, piece)):
+                kind = "sentence"  # a list item that is only a name
+            elif kind == "heading":
+                node.heading = piece.plain.rstrip(".:-–— ") or None
+        elif kind == "heading":
+            self._head(piece, span[0], following)
+        self._started |= kind == "sentence"
+        self._last = piece, self.append(span, kind, piece.plain, lead_in)
+
+    def append(self, span: Span, kind: Kind, plain: str, lead_in: tuple[Clause, ...] = ()) -> Clause:
+        """Add a clause to the sections that are open."""
+        labels = (node.number for node in reversed(self._open)), (node.heading for node in reversed(self._open))
+        label = next((label for group in labels for label in group if label), None)
+        clause = Clause(self._text[slice(*span)], *span, label, None, kind, lead_in, plain)
+        self.clauses.append(clause)
+        for node in self._open:
+            node.end = clause.end
+        return clause
+
+    @staticmethod
+    def _is_body(following: Piece, piece: Piece) -> bool:
+        """Whether `following` is the text under `piece`, rather than the next item of its list."""
+        if following.marker and piece.marker:
+            return following.marker.name in ("a", "i") or following.marker.label.startswith(piece.marker.label + ".")
+        return following.kind == "sentence" and not stops(piece.plain)
+
+    def _lead_in(self, piece: Piece) -> tuple[Clause, ...]:
+        """What introduces this piece, unless it turns out to continue an outer list."""
+        if not self._last:
+            return ()
+        last, clause = self._last
+        if last.block is piece.block:
+            return clause.lead_in
+        if clause.kind != "sentence":
+            return clause.lead_in if piece.marker or (last.marker and clause.kind == "heading") else ()
+        if continues_list(clause.plain):
+            return clause.lead_in
+        introduces = clause.plain.endswith(":") or (piece.marker and not stops(clause.plain))
+        if not introduces or len(clause.lead_in) >= _MAX_DEPTH:
+            return clause.lead_in if piece.marker else ()
+        if not self._in_numbered() and _PREAMBLE_END.search(clause.plain[-400:]):
+            return ()
+        return (*clause.lead_in, clause)
+
+    def _head(self, piece: Piece, start: int, following: Piece | None) -> None:
+        """Place a heading that has no number."""
+        heading = piece.plain.rstrip(".:-–— ")
+        if self._open and self._last and self._last[0].marker and not self._last[0].plain:
+            self._open[-1].heading = heading
+        elif following and (following.kind == "sentence" or following.marker) and not self._in_numbered():
+            depth = sum(node.series == "attachment" or node.rank > 0 for node in self._open)
+            self._push(depth, _Node("title", 0, None, start, heading=heading))
+
+    def _in_numbered(self) -> bool:
+        return any(node.series in _NUMBERED for node in self._open)
+
+    def _nest(self, marker: Marker, indent: int, start: int, lead_in: tuple[Clause, ...]) -> _Node:
+        depth, series, place = self._place(marker, indent)
+        if marker.rank:
+            depth = max((i + 1 for i, node in enumerate(self._open) if 0 < node.rank < marker.rank), default=0)
+        if depth < len(self._open):
+            replaced = self._open[depth]
+            if replaced.series == series:
+                lead_in = replaced.lead_in
+            elif replaced.series != "title" or series in _NUMBERED:
+                lead_in = ()
+        if marker.rank or series in ("attachment", "division"):
+            lead_in = ()
+        number = self._number(marker, series, self._open[:depth])
+        return self._push(depth, _Node(series, place, number, start, rank=marker.rank, indent=indent, lead_in=lead_in))
+
+    def _place(self, marker: Marker, indent: int) -> tuple[int, str, int]:
+        """Return how many open sections contain the new one, its series, and its place in the series."""
+        stack = list(enumerate(self._open))[::-1]
+        root = max((i + 1 for i, node in stack if node.series == "attachment" or node.rank), default=0)
+        if marker.style in ("attachment", "heading"):
+            return 0, marker.style, 0
+        if marker.style == "division":
+            return root, marker.style, 0
+        if marker.style == "decimal":
+            for i, node in stack:
+                own = (node.number or "").split(" ")[-1]
+                if node.series == "division" or (node.series in _NUMBERED and marker.name.startswith(own + ".")):
+                    return i + 1, marker.style, int(marker.name.split(".")[0])
+            return root, marker.style, int(marker.name.split(".")[0])
+        readings = marker.readings or [("bullet", 0)]
+        for i, node in stack:
+            if (node.series, node.place + 1) in readings and abs(node.indent - indent) < 2:
+                return i, node.series, node.place + 1
+        series, place = min(readings, key=lambda reading: reading[1])
+        if series == "1." and not any(node.series in _NUMBERED or (node.number and node.heading) for _, node in stack):
+            return root, series, place  # the lettered recitals are over
+        for i, node in stack:
+            same = node.series == series and abs(node.indent - indent) < 2
+            if same and (place != 1 or i == len(stack) - 1):
+                return i, series, place
+        if series == "1." and place > 1:
+            return next((i + 1 for i, node in stack if node.series == "division"), root), series, place
+        return min(len(stack), _MAX_DEPTH), series, place
+
+    @staticmethod
+    def _number(marker: Marker, series: str, parents: list[_Node]) -> str | None:
+        numbered = [node for node in parents if node.number]
+        if series in ("division", "decimal"):
+            numbered = [node for node in numbered if node.series == "attachment"]
+        if not marker.label or not numbered:
+            return marker.label or None
+        parent = numbered[-1]
+        joint = " " if parent.series == "attachment" else "" if marker.label[0] == "(" else "."
+        return f"{parent.number}{joint}{marker.label}"
+
+    def _push(self, depth: int, node: _Node) -> _Node:
+        self._open[depth:] = [node]
+        node.level = len(self._open)
+        self._nodes.append(node)
+        return node

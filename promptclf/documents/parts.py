@@ -1,0 +1,52 @@
+"""The parts of a contract. Every start and end is an offset into the contract's text."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["sentence", "heading", "contents", "signature", "other"]
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A sentence or list item, or a stretch of text that is not for review (see `kind`)."""
+
+    text: str
+    start: int
+    end: int
+    section: str | None = None  # "4.2(a)", or the heading where sections have no numbers
+    page: int | None = None
+    kind: Kind = "sentence"
+    lead_in: tuple["Clause", ...] = field(default=(), repr=False, compare=False)  # outermost first
+    plain: str = ""  # single spaces; no number, markup or page furniture
+
+
+@dataclass(frozen=True)
+class Section:
+    """A numbered or headed part, with its subsections. The outermost level is 1."""
+
+    number: str | None
+    heading: str | None
+    start: int
+    end: int
+    level: int
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A defined term. The span is the defining sentence with its list items."""
+
+    term: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A citation. `target` is None if it is external, or if no such section was found."""
+
+    text: str
+    start: int
+    end: int
+    target: Section | None
+    external: bool

@@ -1,0 +1,139 @@
+"""Cut blocks into run-in headings and sentences, and say what kind each piece is."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from promptclf.documents.blocks import Block
+from promptclf.documents.markers import ATTACHMENTS, DIVISIONS, Marker
+from promptclf.documents.parts import Kind
+from promptclf.documents.wording import dangles, has_verb, is_prose, is_title, lower_words, stops
+
+_OPENER = r"(?:The|This|These|Each|Either|Neither|If|In|It|Any|All|No|Except|Subject|Notwithstanding|During|Upon|Such)"
+# Sentence ends that look like an initial or an abbreviation.
+_MISSED_END = re.compile(
+    rf"""\b(?i:{ATTACHMENTS}|{DIVISIONS}|party)\s[A-Z]\.(?=\s++[A-Z]) | \.["”)]?(?=\s++{_OPENER}\s++[a-zA-Z])""",
+    re.VERBOSE,
+)
+_HEADING_END = re.compile(rf"[.:]++(?=\s|\Z)|\s[-–—](?=\s++[A-Z])|(?<=\w)(?=\s++(?:{_OPENER}|THIS)\s)")
+_SIGNATURE = re.compile(r"(?i)/s/|\b(?:by|name|title|its|signature|signed) ?[:_]|^signatures?\b|^in witness ")
+_CONTENTS = re.compile(r"(?i)\btable of contents\b|^(?:contents|index)$")
+
+
+@dataclass
+class Piece:
+    start: int
+    end: int
+    plain: str
+    kind: Kind
+    block: Block
+
+    @property
+    def marker(self) -> Marker | None:
+        return self.block.marker if self.start == self.block.start else None
+
+
+def split_pieces(text: str, blocks: list[Block]) -> list[Piece]:
+    pieces = [piece for block in blocks for piece in _split(text, block)]
+    for prose, group in groupby(pieces, lambda piece: piece.kind == "sentence"):
+        if not prose:
+            run = list(group)
+            _mark_contents(run)
+            _mark_signatures(run)
+    return pieces
+
+
+def _split(text: str, block: Block) -> Iterator[Piece]:
+    body = text[block.body : block.end]
+    if not body.strip() or (block.marker and block.marker.rank and not has_verb(body)):
+        yield Piece(block.start, block.end, " ".join(body.split()), "heading", block)
+        return
+    heading = _heading_length(body, numbered=bool(block.marker and block.marker.label))
+    ends = [heading + end for end in _sentence_ends(body[heading:])]
+    start = block.start
+    for left, right in pairwise(sorted({0, heading, *ends, len(body)})):
+        words = body[left:right]
+        if plain := " ".join(words.split()):
+            if start != block.start or left:
+                start = block.body + right - len(words.lstrip())
+            kind = "heading" if right == heading else _kind(plain, block)
+            yield Piece(start, block.body + left + len(words.rstrip()), plain, kind, block)
+
+
+def _heading_length(body: str, numbered: bool) -> int:
+    """Return the length of the heading that runs into the block's first sentence, or 0."""
+    match = _HEADING_END.search(body, 0, 200)
+    if not match:
+        return 0
+    title, rest = body[: match.start()].strip(), body[match.end() : match.end() + 300].lstrip()
+    if not title[:1].isupper() or not rest or rest[0].islower() or dangles(title):
+        return 0
+    if re.search(r"(?i)\b(?:inc|corp|co|ltd|no|mrs?|ms|dr|st)$|[. ][A-Z]$|^.$", title) or _SIGNATURE.search(
+        title + ":"
+    ):
+        return 0
+    if not match[0] and (not (numbered or title.isupper()) or (title.isupper() and rest[:40].isupper())):
+        return 0
+    if is_title(title) and (numbered or is_prose(rest)):
+        return match.end()
+    return match.end() if numbered and match[0] == "." and _is_short_phrase(title) else 0
+
+
+def _is_short_phrase(text: str) -> bool:
+    """Whether the text could be a heading in sentence case, such as "Limitation of liability"."""
+    states = re.search(r"(?i)^(?:no|all|each)\b|\d|\b(?:due|payable|not|only)\b", text)
+    return text[:1].isupper() and len(text.split()) <= 5 and lower_words(text) <= 2 and not (states or has_verb(text))
+
+
+def _sentence_ends(text: str) -> list[int]:
+    from nupunkt import sent_spans
+
+    flat = re.sub(r"\s", " ", text)
+    ends = {start + len(flat[start:end].rstrip()) for start, end in sent_spans(flat)}
+    ends.update(match.end() for match in _MISSED_END.finditer(flat))
+    return [end for end in ends if re.compile(r" ++(?![a-z,;)])").match(flat, end)]
+
+
+def _kind(plain: str, block: Block) -> Kind:
+    if re.match(r"(?i)in witness ", plain) and len(plain) < 400 and not re.search(r"(?i)\b(?:shall|must)\b", plain):
+        return "signature"
+    if re.fullmatch(r"(?i)[\[(].{0,80}(?:blank|signature).{0,80}[\])]\.?", plain):
+        return "other"
+    if _SIGNATURE.search(plain) and not has_verb(plain) and lower_words(plain) < 6:
+        return "signature"
+    if is_prose(plain):
+        return "sentence"
+    if stops(plain) and not block.marker and re.match(r"(?i)(?:no|all) \w", plain):
+        return "sentence"
+    titled = is_title(plain) or _is_short_phrase(plain)
+    return "heading" if titled and (block.marker or not re.search(r"\d{3}|[@|]", plain)) else "other"
+
+
+def _mark_contents(run: list[Piece]) -> None:
+    """Mark the table of contents, if there is one, in a run of pieces that holds no sentence."""
+    paged = [index for index, piece in enumerate(run) if re.search(r"[A-Za-z.)] ?\d{1,3}$", piece.plain)]
+    titles = [index for index, piece in enumerate(run) if _CONTENTS.search(piece.plain)]
+    if not titles and sum(bool(run[index].block.marker) for index in paged) < 3:
+        return
+    first = min(titles + paged)
+    numbered = [(index, piece.marker.name) for index, piece in enumerate(run) if piece.marker and index >= first]
+    # The body starts where the numbering starts again.
+    again = [index for index, name in numbered[1:] if name == numbered[0][1] and index >= len(run) - 4]
+    last = again[0] - 1 if again else max(titles + paged + [index for index, _ in numbered])
+    for piece in run[first : last + 1]:
+        piece.kind = "contents"
+
+
+def _mark_signatures(run: list[Piece]) -> None:
+    """Names and titles next to a signature line belong to its block, which a numbered heading ends."""
+    stretches: list[list[Piece]] = [[]]
+    for piece in run:
+        if piece.kind == "contents" or (piece.block.marker and piece.kind != "signature"):
+            stretches.append([])
+        else:
+            stretches[-1].append(piece)
+    for stretch in stretches:
+        if any(piece.kind == "signature" for piece in stretch):
+            for piece in stretch:
+                piece.kind = "signature"

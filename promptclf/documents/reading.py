@@ -1,0 +1,51 @@
+"""Turn a file into text."""
+
+import stat
+from pathlib import Path
+
+from promptclf.errors import DocumentError
+
+MAX_BYTES = 10_000_000
+MARKDOWN_SUFFIXES = {".md", ".markdown"}
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# Formats that have no reader: their extensions, and their leading bytes in lower case.
+_UNREAD = {
+    "a PDF": ({".pdf"}, (b"%pdf-",)),
+    "a word-processor": ({".doc", ".docx", ".odt", ".rtf"}, (b"pk\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")),
+    "an HTML": ({".htm", ".html", ".xhtml"}, (b"<!doctype html", b"<html", b"<?xml", b"<head", b"<body")),
+}
+
+
+def read_text(path: Path) -> str:
+    """Return the file's text, or raise DocumentError with the reason."""
+    from charset_normalizer import from_bytes
+
+    data = _read_bytes(path)
+    head = data[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    for name, (suffixes, leading) in _UNREAD.items():
+        if path.suffix.lower() in suffixes or head.startswith(leading):
+            raise DocumentError(f"{path} is {name} file, which cannot be read: save it as plain text (.txt).")
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    text = "\0" if match is None else str(match)
+    if "\0" in text:
+        raise DocumentError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8 text.")
+    if not text.strip("\ufeff").strip():
+        raise DocumentError(f"{path} is empty.")
+    return text
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        info = path.stat()
+        if stat.S_ISDIR(info.st_mode):
+            raise DocumentError(f"{path} is a folder: name a contract file.")
+        if info.st_size <= MAX_BYTES:
+            with path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)  # a pipe reports no size
+            if len(data) <= MAX_BYTES:
+                return data
+    except FileNotFoundError:
+        raise DocumentError(f"{path} does not exist.") from None
+    except OSError as error:
+        raise DocumentError(f"{path} cannot be read: {error.strerror}.") from None
+    raise DocumentError(f"{path} is over the limit of {MAX_BYTES // 1_000_000} MB.")

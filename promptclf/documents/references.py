@@ -1,0 +1,97 @@
+"""Find citations, and the sections that they point to."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from promptclf.documents.markers import ATTACHMENTS, DIVISIONS, Marker
+from promptclf.documents.parts import Reference, Section
+
+_ITEM = r"\((?:[a-zA-Z]{1,2}|[ivx]{1,5}|\d{1,2})\)"
+_NUMBER = (
+    rf"(?:(?:\d{{1,5}}[A-Za-z]?|[IVXL]{{1,7}}|[A-Z])(?:[.-]\d{{1,4}}[a-z]?){{0,5}}(?!\w)|{_ITEM})(?:{_ITEM}){{0,5}}+"
+)
+_FIRST = re.compile(
+    rf"(?:\b(?i:(?:sub-?)?(?P<word>{ATTACHMENTS}|{DIVISIONS})(?P<plural>e?s)?)\s{{1,80}}+|§§?\s?)[\"“]?(?P<number>{_NUMBER})"
+)
+_CAPTION = r"""["”]?(?:\s{1,9}\([A-Z][^()]{2,80}\))?"""
+_NEXT = re.compile(rf"{_CAPTION}(?:,?\s{{1,80}}+(?:and/or|and|or|through|to)|,)\s{{1,80}}+(?P<number>{_NUMBER})")
+_OWNER = re.compile(rf"{_CAPTION},?\s++(?i:of|to|under|in)\s++(?P<name>.{{1,60}})", re.DOTALL)
+_ATTACHMENT = re.compile(rf"(?i:{ATTACHMENTS})\s+[\w.-]*\w")
+_OTHER_DOCUMENT = re.compile(
+    r"(?i:the\s+|that\s+certain\s+)?(?:(?:[A-Z\d][\w.,'’-]*+|and|of)\s+){0,7}?"
+    r"(?P<sort>(?i:act|code|regulations?|rules?|directive|statutes?|law|gdpr|erisa|ucc|title|agreement|plan|lease|indenture))\b"
+)
+_STATUTE_BEFORE = re.compile(r"(?:U\.?S\.?C|C\.?F\.?R|\bCode|\bAct|\bRegulations?|\bStat|\d{4}/\d+)[.,]?\s*$")
+
+
+class Citations:
+    """Resolves citations against one contract's sections."""
+
+    def __init__(self, sections: Sequence[Section]) -> None:
+        self._sections = sections
+        self._starts = [section.start for section in sections]
+        self._by_key: dict[str, list[Section]] = {}
+        for section in sections:
+            if section.number:
+                self._by_key.setdefault(_key(section.number), []).append(section)
+
+    def find(self, text: str, offset: int | None = None) -> Iterator[Reference]:
+        """Yield the citations in `text`. `offset` is its place in the contract, if it has one."""
+        base = offset or 0
+        for first in _FIRST.finditer(text):
+            numbers = [first]
+            while (more := _NEXT.match(text, numbers[-1].end())) and _alike(first, more["number"]):
+                numbers.append(more)
+            owner = _OWNER.match(text, numbers[-1].end())
+            owned_by = owner["name"] if owner else ""
+            external = _is_external(text[max(0, first.start() - 30) : first.start()], owned_by)
+            word, number = (first["word"] or "section").lower(), ""
+            for match in numbers:
+                cited = match["number"]
+                number = number[: number.rfind("(")] + cited if cited[0] == "(" and "(" in number else cited
+                label = f"{word} {number}" if word in ATTACHMENTS or word == "part" else number
+                start = match.start() if match is first else match.start("number")
+                target = None if external else self._resolve(label, owned_by, offset)
+                yield Reference(text[start : match.end()], base + start, base + match.end(), target, external)
+
+    def _resolve(self, label: str, owner: str, offset: int | None) -> Section | None:
+        here = ""
+        if offset is not None and (index := bisect_right(self._starts, offset)):
+            here = self._sections[index - 1].number or ""
+        if label[0] == "(":  # "clause (b)" is relative to the citing section
+            scopes = [here[:end] for end in range(len(here), -1, -1) if here[end : end + 1] in ("(", "")]
+        elif attachment := _ATTACHMENT.match(owner):
+            scopes = [attachment[0] + " "]
+        elif (attachment := _ATTACHMENT.match(here)) and not re.match(r"(?i)the\s+agreement", owner):
+            scopes = [attachment[0] + " ", ""]
+        else:
+            scopes = [""]
+        while label:
+            for scope in scopes:
+                if found := self._by_key.get(_key(scope + label)):
+                    return found[0]
+            label = label[: max(0, label.rfind("("))]  # an item inside a sentence has no section of its own
+        return None
+
+
+def _key(label: str) -> str:
+    """One spelling for "Article IV.2", "4.02" and "4(2)"."""
+    parts = re.findall(r"\w+", re.sub(r"\bArticle ", "", label))
+    if parts and re.fullmatch(r"[IVXL]+", parts[0]) and (readings := Marker("", parts[0], "", 0).readings):
+        parts[0] = str(readings[0][1])
+    return " ".join(filter(None, (part.lstrip("0") for part in parts))).lower()
+
+
+def _alike(first: re.Match[str], number: str) -> bool:
+    """Whether a number continues a citation: "5.3" does after "Section 5.2 and", but "30" does not."""
+    cited = first["number"]
+    if number[0] == "(":
+        return cited.endswith(")") and cited[-2].isdigit() == number[-2].isdigit()
+    return cited[0].isdigit() == number[0].isdigit() and bool(first["plural"] or ("." in cited and "." in number))
+
+
+def _is_external(before: str, owner: str) -> bool:
+    if re.match(rf"(?i)(?:this|these|the\s+agreement|{ATTACHMENTS}|{DIVISIONS})\b", owner):
+        return False
+    return bool(_OTHER_DOCUMENT.match(owner) or _STATUTE_BEFORE.search(before))

@@ -1,0 +1,43 @@
+"""Split a contract's text into clauses and sections."""
+
+from itertools import zip_longest
+
+from promptclf.documents.blocks import split_blocks
+from promptclf.documents.furniture import furniture
+from promptclf.documents.markup import markup
+from promptclf.documents.outline import Outline
+from promptclf.documents.parts import Clause, Section
+from promptclf.documents.pieces import split_pieces
+from promptclf.documents.view import View
+
+_SPACES = str.maketrans(
+    dict.fromkeys("\xa0\u2002\u2003\u2009\u202f\u200b", " ") | dict.fromkeys("\v\u2028\u2029", "\n")
+)
+
+
+def split(text: str, markdown: bool) -> tuple[tuple[Clause, ...], tuple[Section, ...]]:
+    """Split the words that are left without markup and page furniture, then map the pieces back onto the text."""
+    unmarked = View(text.translate(_SPACES), markup(text) if markdown else [])
+    words = View(unmarked.text, [(start, end, "\f") for start, end in furniture(unmarked.text)])
+    pieces = split_pieces(words.text, split_blocks(words.text, markdown))
+    spans = [unmarked.source_span(*words.source_span(piece.start, piece.end)) for piece in pieces]
+    outline = Outline(text)
+
+    def add_hidden(start: int, end: int) -> None:
+        if hidden := text[start:end].strip():
+            start = text.index(hidden[0], start)
+            outline.append((start, start + len(hidden)), "other", " ".join(hidden.split()))
+
+    done = 0
+    limits = [start for start, _ in spans[1:]] + [len(text)]
+    for piece, following, (start, end), limit in zip_longest(pieces, pieces[1:], spans, limits[: len(spans)]):
+        if markdown:  # take in the markup around the words
+            while start > done and (not text[start - 1].isspace() or text[start - 2 : start] == "> "):
+                start -= 1
+            while end < limit and not text[end].isspace():
+                end += 1
+        add_hidden(done, start)
+        outline.add(piece, (start, end), following)
+        done = end
+    add_hidden(done, len(text))
+    return tuple(outline.clauses), outline.sections

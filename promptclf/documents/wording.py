@@ -1,0 +1,54 @@
+"""Tell prose from titles by its words. In doubt, text is prose: a sentence must not be hidden from review."""
+
+import re
+
+_WORD = re.compile(r"[^\W\d_][\w'’-]*+")
+_MINOR = frozenset(
+    "a an the and or nor but of to in on for by with from at as into upon under between against without per etc "  # noqa: SIM905
+    "after before during over via vs this that its their such any each than".split()
+)
+_VERBS = frozenset(
+    "shall will must may can cannot should is are was were be has have does do means mean agrees agree hereby "  # noqa: SIM905
+    "includes acknowledges represents warrants grants pays owns applies apply governs disclaims waives makes "
+    "expires terminates survives bears accepts assumes retains".split()
+)
+_STOP = re.compile(r"[.!?][\"”’')\]]{0,3}$")
+_OPEN_ITEM = re.compile(r"(?:;|[;,]\s*(?:and|or|and/or|plus|but),?)$", re.IGNORECASE)
+
+
+def stops(text: str) -> bool:
+    """Whether the text ends as a sentence does."""
+    return bool(_STOP.search(text[-4:]))
+
+
+def continues_list(text: str) -> bool:
+    """Whether the text ends as a list item does when another follows."""
+    return bool(_OPEN_ITEM.search(text[-20:]))
+
+
+def dangles(text: str) -> bool:
+    """Whether the text ends where no sentence or title can."""
+    last = "".join(text[-20:].split()[-1:])
+    return last.endswith((",", "&", "(")) or (last != "A" and last.lower() in _MINOR) or last in _VERBS
+
+
+def has_verb(text: str) -> bool:
+    return any(word.lower() in _VERBS and (not word.istitle() or word == "Shall") for word in _WORD.findall(text))
+
+
+def lower_words(text: str) -> int:
+    """Count the lower-case words that a title would have capitalised."""
+    text = re.sub(r"\S*[@/_]\S*|www\.\S+", "", text[:2000])
+    return sum(word.islower() and len(word) > 1 and word not in _MINOR for word in _WORD.findall(text))
+
+
+def is_title(text: str) -> bool:
+    """Whether the text is a short phrase in title case or capitals."""
+    return len(text) <= 150 and bool(_WORD.search(text)) and not lower_words(text) and not has_verb(text)
+
+
+def is_prose(text: str) -> bool:
+    """Whether the text states something, as opposed to naming it."""
+    if has_verb(text) or lower_words(text) >= (1 if stops(text) else 3):
+        return True
+    return text.isupper() and stops(text) and len(_WORD.findall(text)) >= 10
