@@ -11,10 +11,21 @@ from enum import IntEnum
 from statistics import median
 
 from promptclf.documents.markers import Marker, cites, marker_at
-from promptclf.documents.wording import continues_list, dangles, is_prose, is_title, stops
+from promptclf.documents.wording import (
+    OPENER,
+    abbreviated,
+    continues_list,
+    dangles,
+    has_verb,
+    is_prose,
+    is_title,
+    lower_words,
+    stops,
+)
 
 _CONTEXT = 200  # characters to look at on each side of a gap
 _FIELD = re.compile(r"(?:By|BY|Name|Title|Its|Signature|Dated?|DATED?|Attn|Attention) ?:|/s/")
+_MARKDOWN_ITEM = re.compile(r"(?:[-*+]|\d\d?\.|#{1,6}) |\|")
 _NEW_START = re.compile(r"(?:WHEREAS|Whereas|NOW,? THEREFORE|IN WITNESS)\b|\|")
 
 
@@ -41,52 +52,70 @@ class Block:
 
 def split_blocks(text: str, markdown: bool) -> list[Block]:
     """Return the blocks of a text in which page furniture has been replaced by form feeds."""
-    wrap = _wrapping(text, markdown)
+    wrap = _wrapping(text)
     blocks: list[Block] = []
     expected: set[tuple[str, int]] = set()  # the markers that would continue a list
     end = line_start = 0
     for word in re.finditer(r"\S+", text):
         start, space = word.start(), text[end : word.start()]
-        if not blocks or start >= blocks[-1].body:
-            gap = _gap(space, end - line_start, wrap)
-            marker = marker_at(text, start)
-            opens = not blocks
-            if blocks and (marker or gap or _NEW_START.match(text, start)):
-                block = blocks[-1]
-                left, right = text[max(block.body, end - _CONTEXT) : end].lstrip(), text[start : start + _CONTEXT]
+        opens = not blocks
+        marker = marker_at(text, start) if opens or start >= blocks[-1].body else None
+        if blocks and start >= blocks[-1].body and (marker or space != " " or _NEW_START.match(text, start)):
+            block = blocks[-1]
+            left, right = text[max(block.body, end - _CONTEXT) : end].lstrip(), text[start : start + _CONTEXT]
+            gap = _gap(space, end - line_start, wrap, left)
+            if markdown and "\n" in space and (_MARKDOWN_ITEM.match(right) or (block.marker and block.marker.rank)):
+                opens = True
+            else:
                 if marker and not _is_marker(marker, left, gap, text[marker.end : marker.end + 20].lstrip(), expected):
                     marker = None
-                ends_heading = bool(block.marker and block.marker.rank and "\n" in space)
-                opens = bool(marker) or ends_heading or _breaks(left, gap, right)
-            if opens:
-                indent = len(space.rpartition("\n")[2].expandtabs(4)) if markdown and "\n" in space else 0
-                blocks.append(Block(start, start, marker, indent))
-                for series, place in marker.readings if marker else []:
-                    expected.discard((series, place))
-                    expected.add((series, place + 1))
-        if "\n" in space or "\f" in space:
+                opens = bool(marker) or _breaks(left, gap, right)
+        if opens:
+            indent = len(space.rpartition("\n")[2].expandtabs(4)) if markdown and "\n" in space else 0
+            blocks.append(Block(start, start, marker, indent))
+            _expect(expected, marker)
+        if "\n" in space:
             line_start = end + space.rfind("\n") + 1
         end = blocks[-1].end = word.end()
     return blocks
 
 
-def _wrapping(text: str, markdown: bool) -> tuple[float, int]:
+def _expect(expected: set[tuple[str, int]], marker: Marker | None) -> None:
+    """Note what may follow the block that `marker` opens."""
+    expected.discard(("bullet", 0))
+    if marker and marker.style == "decimal":
+        expected.add(("1.", int(marker.name.split(".")[0]) + 1))
+    for series, place in marker.readings if marker else []:
+        expected.discard((series, place))
+        expected.add((series, place + (series != "bullet")))
+
+
+def _wrapping(text: str) -> tuple[float, int]:
     """Return the length from which a line counts as full, and the most newlines that a wrapped line ends with."""
-    lines = list(re.finditer(r"([^\n]++)(\s*+)", text))
+    lines = re.findall(r"([^\n]++)(\s*+)(?=(.?))", text)
     wrapped = [
-        (len(line[1]), line[2].count("\n"))
-        for line in lines
-        if 30 <= len(line[1]) <= 200 and line[1].rstrip()[-1:].isalpha() and text[line.end() : line.end() + 1].islower()
+        (len(line), space.count("\n"))
+        for line, space, following in lines
+        if 30 <= len(line) <= 200 and line.rstrip()[-1:].isalpha() and not continues_list(line)
+        if following.islower() or (following.isupper() and dangles(line))
     ]
     if len(wrapped) <= len(lines) / 12:
-        return (40, 1) if markdown else (0, 0)
+        return 0, 0
     return 0.75 * median(length for length, _ in wrapped), Counter(ends for _, ends in wrapped).most_common(1)[0][0]
 
 
-def _gap(space: str, line_length: int, wrap: tuple[float, int]) -> Gap:
+def _gap(space: str, line_length: int, wrap: tuple[float, int], left: str) -> Gap:
     newlines = space.count("\n")
     if "\f" in space or newlines > 4:
         return Gap.PAGE
+    if (
+        newlines == 1
+        and 50 <= line_length <= 110
+        and (left[-1:].isalnum() or abbreviated(left))
+        and has_verb(left)
+        and not continues_list(left)
+    ):
+        return Gap.WRAP
     if newlines:
         return Gap.WRAP if line_length >= wrap[0] and newlines <= wrap[1] else Gap.LINE
     return Gap.WIDE if len(space) > 2 or "\t" in space else Gap.SPACE
@@ -95,11 +124,19 @@ def _gap(space: str, line_length: int, wrap: tuple[float, int]) -> Gap:
 def _is_marker(marker: Marker, left: str, gap: Gap, after: str, expected: set[tuple[str, int]]) -> bool:
     """Whether a marker opens a block, rather than being a figure, a citation or part of a list inside a sentence."""
     follows = any(reading in expected for reading in marker.readings)
-    first = any(place == 1 for _, place in marker.readings)
+    first = marker.is_first
     capital = not after[:1].islower()
-    if marker.rank or marker.style == "bullet":
-        dash = marker.name in "-–*+o§"
-        return gap == Gap.LINE or (not dash or (gap > Gap.SPACE and (left.endswith((":", ";", ".")) or follows)))
+    if marker.rank:
+        return gap == Gap.LINE
+    if marker.style == "bullet":
+        listed = follows or left.endswith((":", ";", "."))
+        return (
+            marker.name not in "-–*+o§"
+            or gap == Gap.LINE
+            or (listed and (gap > Gap.SPACE or (marker.name == "o" and capital)))
+        )
+    if marker.style == "decimal" and re.match(r"\([A-Z][a-z]{2}", after):
+        return False  # cited with its caption: "5.4 (Usage Data)"
     if not left:
         return gap == Gap.LINE or marker.style in ("()", "decimal")
     if cites(left) and not (gap == Gap.LINE and is_title(left) and len(left) > 12):
@@ -113,7 +150,9 @@ def _is_marker(marker: Marker, left: str, gap: Gap, after: str, expected: set[tu
     if left.endswith((":", "—", "–", ":-")):
         return gap > Gap.SPACE or (capital and marker.style in ("decimal", ".", "division"))
     if continues_list(left) or left.endswith(","):
-        return gap > Gap.SPACE and (follows or (marker.style == "decimal" and left[-1] != ","))
+        return gap > Gap.SPACE and (
+            follows or (gap == Gap.LINE and left[-1] != ",") or (marker.style == "decimal" and left[-1] != ",")
+        )
     if dangles(left):
         return gap == Gap.LINE and follows
     if is_title(left):
@@ -131,13 +170,17 @@ def _breaks(left: str, gap: Gap, right: str) -> bool:
     if _NEW_START.match(right) and (gap if right[0] == "|" else gap or not dangles(left)):
         return True
     if gap <= Gap.WRAP:
-        return gap == Gap.WRAP and bool(_FIELD.match(right))
+        return gap == Gap.WRAP and bool(_FIELD.match(right) or (re.match(rf"{OPENER} ", right) and is_title(left)))
     if gap == Gap.LINE and (left.endswith(":") or continues_list(left)):
+        return True
+    if gap == Gap.LINE and re.search(r"\w{5}\.$", left[-6:]):
         return True
     if right[0].islower() or dangles(left):
         return False
     if stops(left):
-        return gap == Gap.LINE or right[0] != "("
-    if left.endswith(":") or _FIELD.match(right) or not is_prose(left):
-        return not (gap < Gap.LINE and left.isupper() and len(left) > 100)
-    return gap == Gap.LINE
+        return gap == Gap.LINE or not (right[0] == "(" or (abbreviated(left) and is_prose(left)))
+    opener = bool(re.match(rf"{OPENER} ", right)) and not left.endswith(";")
+    prose = is_prose(left) or (gap < Gap.LINE and lower_words(left) and len(left.split()) > 6)
+    if left.endswith(":") or _FIELD.match(right) or not prose:
+        return not (gap < Gap.LINE and left.isupper() and len(left) > 100) or opener
+    return gap == Gap.LINE or opener

@@ -50,7 +50,7 @@ class Contract:
 
     @cached_property
     def _citations(self) -> Citations:
-        return Citations(self.sections)
+        return Citations(self.text, self.sections)
 
 
 def read_contract(path: str | os.PathLike[str]) -> Contract:
@@ -64,7 +64,7 @@ def parse_contract(text: str, name: str = "contract", *, markdown: bool = False)
     """Split a contract's text. Offsets refer to the result's `text`, whose line ends are all "\\n"."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     clauses, sections = split(text, markdown)
-    citations = Citations(sections)
+    citations = Citations(text, sections)
     openings = {section.start for section in sections}
     references = tuple(
         reference

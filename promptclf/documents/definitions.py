@@ -25,8 +25,12 @@ def find_definitions(clauses: Sequence[Clause], markdown: bool) -> tuple[Definit
         Definition(term, clause.start, ends.get(clause.start, clause.end))
         for clause in clauses
         if clause.kind == "sentence"
-        for term in dict.fromkeys(term.strip(" ,.;:") for term in _terms(clause, markdown))
+        for term in dict.fromkeys(_bare(term) for term in _terms(clause, markdown))
     )
+
+
+def _bare(term: str) -> str:
+    return re.sub(r"^(?:the|this|an?) (?=[A-Z])|\(s\)$", "", term.strip(" ,.;:"))
 
 
 def _terms(clause: Clause, markdown: bool) -> Iterator[str]:

@@ -3,18 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
-from promptclf.documents.markers import cites
+from promptclf.documents.markers import cites, marker_at
 from promptclf.documents.parts import Span
+from promptclf.documents.wording import is_prose
 
 _STAMP = re.compile(
     r"""(?<!\S)(?: Source:[ ][^\n]{1,120}?,[ ]\d\d?/\d\d?/\d{4} | (?:Page|PAGE)[ ]\d{1,3}[ ](?i:of)[ ]\d{1,3}
-    | <PAGE>(?:[ ]{1,9}\d{1,3})? | -\d{1,3}- | \f )(?!\S) | \f""",
+    | <PAGE>(?:[ ]{1,9}\d{1,3})? | -(?:\d{1,3}|[ivx]{1,4})- )(?!\S) | \f""",
     re.VERBOSE,
 )
-_PAGE_LINE = re.compile(r"(?i:page )?(?:[-–—\[] ?)?(?:(?:[A-Z]-)?\d{1,3}|[ivx]{1,5})(?: ?[-–—\]])?")
-_LEGEND = re.compile(r"(?i)^\W*+(?:certain|confidential|portions|information|\*).{0,200}\b(?:omitted|redacted)\b")
+_PAGE_LINE = re.compile(r"(?i:page )?(?:[-–—\[] ?)?(?:(?:[A-Z] ?- ?)?\d{1,3}|[ivx]{1,5})(?: ?[-–—\]])?")
+_FILING_NUMBER = re.compile(
+    r"(?:^\s{0,80}|[ ]{3})(?i:exhibit|ex-) ?\d{1,3}[.(][\w.()]{1,12}(?=\s++[^a-z])", re.MULTILINE
+)
+_LEGEND = re.compile(
+    r"(?i)^\W*+(?:certain|confidential|portions|information|\*).{0,200}\b(?:omitted|redacted|excluded)\b"
+)
 _FILED = re.compile(r"(?i)confidential\s+treatment|filed\s+separately|competitive(?:ly)?\s+harm")
+_NOTICE = re.compile(r"(?i)confidential|omitted|redacted|rights reserved|©|securities and exchange")
+_OPERATIVE = re.compile(r"(?i)\b(?:shall|must|may|will|agrees?|means)\b|:$")
 _RULE = re.compile(r"(?<!\S)(?:- )?(?:-{3,}+|={3,}+)(?!\S)")
 _LAST_NUMBER = re.compile(r"(?<=\s)(\d{1,3})(?=[ \t]*+(?:\n{4}|\s++Source: ))")
 
@@ -25,12 +34,13 @@ def furniture(text: str) -> list[Span]:
     pages = [match.span() for match in _STAMP.finditer(text)]
     pages += [span for span in lines if _is_furniture(text[slice(*span)])]
     pages += _numbers_at_page_ends(text)
-    rules = [match.span() for match in _RULE.finditer(text)]
-    return _merge(text, pages + rules + list(_running_lines(text, lines, _merge(text, pages))))
+    debris = [match.span() for match in (*_RULE.finditer(text), *_FILING_NUMBER.finditer(text, 0, 400))]
+    debris += _stranded_markers(text, lines)
+    return _merge(text, pages + debris + list(_running_lines(text, lines, _merge(text, pages))))
 
 
 def _is_furniture(line: str) -> bool:
-    if len(line) > 400 or re.search(r"(?i)\b(?:shall|must|may)\b", line):
+    if len(line) > 400 or _OPERATIVE.search(line):
         return False
     return bool(_PAGE_LINE.fullmatch(line) or (_LEGEND.search(line) and _FILED.search(line)))
 
@@ -50,6 +60,13 @@ def _numbers_at_page_ends(text: str) -> Iterator[Span]:
             yield match.span()
 
 
+def _stranded_markers(text: str, lines: list[Span]) -> Iterator[Span]:
+    """Conversion from PDF can gather a page's section numbers in a column, away from their text."""
+    for bare, group in groupby(lines, lambda line: bool((found := marker_at(text, line[0])) and found.end == line[1])):
+        if bare and len(run := list(group)) >= 3:
+            yield from run
+
+
 def _running_lines(text: str, lines: list[Span], pages: list[Span]) -> Iterator[Span]:
     """Yield the lines that repeat next to the page breaks."""
     breaks = sorted({end for _, end in pages} | {match.end() for match in re.finditer(r"\n{5,}", text)})
@@ -63,7 +80,8 @@ def _running_lines(text: str, lines: list[Span], pages: list[Span]) -> Iterator[
     counts = Counter(words.values())
     for span, line in words.items():
         repeats = counts[line] >= max(3, len(pages) // 3)
-        if repeats and 8 <= len(line) <= 400 and not re.search(r"(?i)\b(?:shall|must|will|agrees?)\b|:$", line):
+        inert = not is_prose(line) or _NOTICE.search(line)
+        if repeats and inert and 8 <= len(line) <= 400 and not _OPERATIVE.search(line):
             yield span
 
 

@@ -18,9 +18,10 @@ _MARKER = re.compile(
         (?P<name>(?:[IVX]{{1,5}}|[A-Z]|\d{{1,3}})(?:[.-]\d{{1,3}}){{0,2}}(?:\([a-z]\))?)["”]?{_TITLE_NEXT}
     | (?=[A-Z§])(?P<division>(?i:{DIVISIONS})|§)[ ]{{0,3}}
         (?P<cited>[IVXL]{{1,7}}|[A-Z]|\d{{1,3}}(?:\.\d{{1,3}}){{0,4}}){_TITLE_NEXT}
-    | (?P<decimal>\d{{1,2}}(?:\.\d{{1,3}}){{1,5}})\.?(?=\s|\Z|[A-Z"“][A-Za-z]|\([a-z]\))
-    | (?P<open>\()?(?P<item>\d{{1,3}}|{_LETTERS})(?P<close>\)|(?(open)\)|\.))(?=\s|\Z|[A-Z"“][A-Za-z]|\([a-z]\))
-    | (?P<bare>\d\d?)(?=[ \t]++[A-Z][A-Za-z]{{3}})
+    | (?!\d\d?\.\d\d?\.[6-9]\d\b)  # a date
+      (?P<decimal>\d{{1,2}}(?:\.\d{{1,3}}){{1,5}})\.?(?=\s|\Z|[A-Z"“][A-Za-z]|\([a-z]\))
+    | (?P<open>\()?(?P<item>(?(open)\d\d?|\d{{1,3}})|{_LETTERS})(?P<close>\)|(?(open)\)|\.))(?=\s|\Z|[A-Z"“][A-Za-z]|\([a-z]\))
+    | (?P<bare>\d\d?)(?=[ \t]++[A-Z][A-Za-z]{{2}})
     | (?P<bullet>[•●▪◦·■§\uf0b7\uf0a7]|[-–*+o](?=[ \t]++[^\s*]))
     | (?(hashes)|(?!)) )""",
     re.VERBOSE,
@@ -43,6 +44,8 @@ class Marker:
     @property
     def readings(self) -> list[tuple[str, int]]:
         """The series that it may belong to, each with its place there: "(i)" is a letter or a Roman numeral."""
+        if self.style == "bullet":
+            return [("bullet", 0)]
         if self.name.isdecimal():
             return [("1" + (self.style or "."), int(self.name))]
         name, found = self.name.lower(), []
@@ -52,6 +55,10 @@ class Marker:
         if name.isalpha() and len(set(name)) == 1:
             found.append((letter + self.style, ord(name[0]) - 96 + 26 * (len(name) - 1)))
         return found
+
+    @property
+    def is_first(self) -> bool:
+        return self.name.endswith((".1", ".01")) or any(place == 1 for _, place in self.readings)
 
 
 def marker_at(text: str, position: int) -> Marker | None:

@@ -10,7 +10,9 @@ from promptclf.documents.wording import continues_list, stops
 
 _MAX_DEPTH = 10
 _NUMBERED = ("division", "decimal", "1.")
-_PREAMBLE_END = re.compile(r"(?i)\b(?:parties|therefore|consideration|it is)\b.*\bagree[ds]?\b|witnesseth|^recitals")
+_PREAMBLE_END = re.compile(
+    r"(?i)\bagree[ds]?\b[^.]{0,60}(?:follow|terms)|\b(?:parties|therefore)\b.*\bagree|witnesseth"
+)
 
 
 @dataclass
@@ -35,8 +37,8 @@ class Outline:
         self._text = text
         self._nodes: list[_Node] = []
         self._open: list[_Node] = []
+        self._has_prose = self._numbered = False
         self._last: tuple[Piece, Clause] | None = None
-        self._started = False
 
     @property
     def sections(self) -> tuple[Section, ...]:
@@ -45,41 +47,51 @@ class Outline:
 
     def add(self, piece: Piece, span: Span, following: Piece | None) -> None:
         kind, marker, lead_in = piece.kind, piece.marker, self._lead_in(piece)
-        if marker and marker.style == "attachment" and not self._started and kind != "sentence":
-            kind, marker = "other" if not piece.plain else kind, None  # a filing's own exhibit number
+        if marker and marker.style == "attachment" and not self._can_attach(marker):
+            marker = None
+        if kind == "signature" and re.match(r"(?i)in witness |.*/s/", piece.plain):
+            self._open = [node for node in self._open if node.series == "attachment"]
+        if kind != "contents" and following and following.marker and following.plain[:1].islower():
+            kind = "sentence" if piece.plain.endswith(":") else kind  # "Customer:" over "(a) will pay"
         if marker and kind != "contents":
             node = self._nest(marker, piece.block.indent, span[0], lead_in)
             lead_in = node.lead_in
-            alone = not following or following.block is not piece.block
-            if lead_in and alone and piece.plain and not (following and self._is_body(following, piece)):
-                kind = "sentence"  # a list item that is only a name
+            long = kind != "sentence" and stops(piece.plain) and len(piece.plain.split()) >= 4 and not marker.rank
+            if (lead_in or long) and kind != "signature" and self._is_item(piece, following):
+                kind = "sentence"
             elif kind == "heading":
                 node.heading = piece.plain.rstrip(".:-–— ") or None
         elif kind == "heading":
             self._head(piece, span[0], following)
-        self._started |= kind == "sentence"
+        self._has_prose |= kind == "sentence"
         self._last = piece, self.append(span, kind, piece.plain, lead_in)
 
     def append(self, span: Span, kind: Kind, plain: str, lead_in: tuple[Clause, ...] = ()) -> Clause:
         """Add a clause to the sections that are open."""
         labels = (node.number for node in reversed(self._open)), (node.heading for node in reversed(self._open))
         label = next((label for group in labels for label in group if label), None)
+        lead_in = lead_in if kind in ("sentence", "heading") else ()
         clause = Clause(self._text[slice(*span)], *span, label, None, kind, lead_in, plain)
         self.clauses.append(clause)
         for node in self._open:
             node.end = clause.end
         return clause
 
-    @staticmethod
-    def _is_body(following: Piece, piece: Piece) -> bool:
-        """Whether `following` is the text under `piece`, rather than the next item of its list."""
-        if following.marker and piece.marker:
-            return following.marker.name in ("a", "i") or following.marker.label.startswith(piece.marker.label + ".")
-        return following.kind == "sentence" and not stops(piece.plain)
+    def _can_attach(self, marker: Marker) -> bool:
+        """Whether the body has begun. Before that, "Exhibit 10.2" is the contract's own number in a filing."""
+        return self._numbered or (self._has_prose and "." not in marker.name)
+
+    def _is_item(self, piece: Piece, following: Piece | None) -> bool:
+        """Whether a piece in a list is an item in itself, rather than the heading of what follows."""
+        if not any(map(str.isalpha, piece.plain)) or (following and following.block is piece.block):
+            return False
+        if not following or continues_list(piece.plain) or (self._last and continues_list(self._last[0].plain)):
+            return True
+        return not following.marker.is_first if following.marker else following.kind != "sentence"
 
     def _lead_in(self, piece: Piece) -> tuple[Clause, ...]:
         """What introduces this piece, unless it turns out to continue an outer list."""
-        if not self._last:
+        if not self._last or (piece.kind != "sentence" and not piece.marker):
             return ()
         last, clause = self._last
         if last.block is piece.block:
@@ -87,19 +99,20 @@ class Outline:
         if clause.kind != "sentence":
             return clause.lead_in if piece.marker or (last.marker and clause.kind == "heading") else ()
         if continues_list(clause.plain):
-            return clause.lead_in
+            # A list's first item may share a line, and so a clause, with the lead-in.
+            return clause.lead_in or ((clause,) if piece.marker and piece.plain[:1].islower() else ())
         introduces = clause.plain.endswith(":") or (piece.marker and not stops(clause.plain))
         if not introduces or len(clause.lead_in) >= _MAX_DEPTH:
             return clause.lead_in if piece.marker else ()
-        if not self._in_numbered() and _PREAMBLE_END.search(clause.plain[-400:]):
-            return ()
+        if not (self._in_numbered() or piece.plain[:1].islower()) and _PREAMBLE_END.search(clause.plain[-400:]):
+            return ()  # "agree as follows:" introduces the whole contract
         return (*clause.lead_in, clause)
 
     def _head(self, piece: Piece, start: int, following: Piece | None) -> None:
         """Place a heading that has no number."""
         heading = piece.plain.rstrip(".:-–— ")
         if self._open and self._last and self._last[0].marker and not self._last[0].plain:
-            self._open[-1].heading = heading
+            self._open[-1].heading = self._open[-1].heading or heading
         elif following and (following.kind == "sentence" or following.marker) and not self._in_numbered():
             depth = sum(node.series == "attachment" or node.rank > 0 for node in self._open)
             self._push(depth, _Node("title", 0, None, start, heading=heading))
@@ -111,7 +124,8 @@ class Outline:
         depth, series, place = self._place(marker, indent)
         if marker.rank:
             depth = max((i + 1 for i, node in enumerate(self._open) if 0 < node.rank < marker.rank), default=0)
-        if depth < len(self._open):
+        just_introduced = bool(lead_in) and lead_in[-1].plain.endswith(":") and marker.is_first
+        if depth < len(self._open) and not (just_introduced and self._last and self._last[1] is lead_in[-1]):
             replaced = self._open[depth]
             if replaced.series == series:
                 lead_in = replaced.lead_in
@@ -136,7 +150,9 @@ class Outline:
                 if node.series == "division" or (node.series in _NUMBERED and marker.name.startswith(own + ".")):
                     return i + 1, marker.style, int(marker.name.split(".")[0])
             return root, marker.style, int(marker.name.split(".")[0])
-        readings = marker.readings or [("bullet", 0)]
+        readings = marker.readings or [(marker.style, 0)]
+        if marker.name == "i" and self._last and self._last[0].plain.endswith(":"):
+            readings = readings[:1]  # a new list, even under "(h)"
         for i, node in stack:
             if (node.series, node.place + 1) in readings and abs(node.indent - indent) < 2:
                 return i, node.series, node.place + 1
@@ -165,5 +181,6 @@ class Outline:
     def _push(self, depth: int, node: _Node) -> _Node:
         self._open[depth:] = [node]
         node.level = len(self._open)
+        self._numbered |= node.number is not None
         self._nodes.append(node)
         return node

@@ -8,16 +8,30 @@ from itertools import groupby, pairwise
 from promptclf.documents.blocks import Block
 from promptclf.documents.markers import ATTACHMENTS, DIVISIONS, Marker
 from promptclf.documents.parts import Kind
-from promptclf.documents.wording import dangles, has_verb, is_prose, is_title, lower_words, stops
+from promptclf.documents.wording import (
+    OPENER,
+    abbreviated,
+    dangles,
+    has_verb,
+    is_prose,
+    is_title,
+    lower_words,
+    squeeze,
+    stops,
+)
 
-_OPENER = r"(?:The|This|These|Each|Either|Neither|If|In|It|Any|All|No|Except|Subject|Notwithstanding|During|Upon|Such)"
-# Sentence ends that look like an initial or an abbreviation.
+# Sentence ends that the tokenizer takes for an initial or an abbreviation.
 _MISSED_END = re.compile(
-    rf"""\b(?i:{ATTACHMENTS}|{DIVISIONS}|party)\s[A-Z]\.(?=\s++[A-Z]) | \.["”)]?(?=\s++{_OPENER}\s++[a-zA-Z])""",
+    rf"""\b(?i:{ATTACHMENTS}|{DIVISIONS}|party)\s[A-Z]\.(?=\s++[A-Z]) | \.["”)]?(?=\s++{OPENER}\s++[a-zA-Z])
+    | \s(?!approx|incl\.|excl\.|dept|corp\.|paras?\.|sect\.|resp\.)[a-z]{{4,}}+\.
+        (?=\s++(?:[A-Z\d]|[a-z][\w.]*+\s++(?:shall|will|may)\s))""",
     re.VERBOSE,
 )
-_HEADING_END = re.compile(rf"[.:]++(?=\s|\Z)|\s[-–—](?=\s++[A-Z])|(?<=\w)(?=\s++(?:{_OPENER}|THIS)\s)")
-_SIGNATURE = re.compile(r"(?i)/s/|\b(?:by|name|title|its|signature|signed) ?[:_]|^signatures?\b|^in witness ")
+_CAN_OPEN = re.compile(r" ++(?![a-z,;)])")
+_HEADING_END = re.compile(rf"[.:]++(?=\s|\Z)|\s[-–—](?=\s++[A-Z])|(?<=\w)(?=\s++(?:{OPENER}|THIS)\s)")
+_SIGNATURE = re.compile(r"/[sS]/|\b(?=[A-Z])(?i:by|name|title|its|signature|signed) ?[:_]|^(?i:signatures?)$")
+_LEADER = re.compile(r"\. ?\. ?\. ?\.\s*+\d{1,3}$")
+_PAGED = re.compile(r"[A-Za-z.)] ?\d{1,3}$|\. ?\. ?\. ?\.")
 _CONTENTS = re.compile(r"(?i)\btable of contents\b|^(?:contents|index)$")
 
 
@@ -36,28 +50,28 @@ class Piece:
 
 def split_pieces(text: str, blocks: list[Block]) -> list[Piece]:
     pieces = [piece for block in blocks for piece in _split(text, block)]
-    for prose, group in groupby(pieces, lambda piece: piece.kind == "sentence"):
-        if not prose:
-            run = list(group)
-            _mark_contents(run)
-            _mark_signatures(run)
+    for is_break, mark in (_is_statement, _mark_contents), (lambda piece: piece.kind == "sentence", _mark_signatures):
+        for broken, run in groupby(pieces, is_break):
+            if not broken:
+                mark(list(run))
     return pieces
 
 
 def _split(text: str, block: Block) -> Iterator[Piece]:
     body = text[block.body : block.end]
-    if not body.strip() or (block.marker and block.marker.rank and not has_verb(body)):
-        yield Piece(block.start, block.end, " ".join(body.split()), "heading", block)
+    marked = block.marker and block.marker.rank and not (has_verb(body) and stops(body))
+    if marked or not body.strip() or (len(body) < 200 and _LEADER.search(body) and not has_verb(body)):
+        yield Piece(block.start, block.end, squeeze(body), "heading", block)
         return
     heading = _heading_length(body, numbered=bool(block.marker and block.marker.label))
     ends = [heading + end for end in _sentence_ends(body[heading:])]
     start = block.start
     for left, right in pairwise(sorted({0, heading, *ends, len(body)})):
         words = body[left:right]
-        if plain := " ".join(words.split()):
+        if plain := squeeze(words):
             if start != block.start or left:
                 start = block.body + right - len(words.lstrip())
-            kind = "heading" if right == heading else _kind(plain, block)
+            kind = "heading" if right == heading else _kind(plain, numbered=bool(block.marker and not left))
             yield Piece(start, block.body + left + len(words.rstrip()), plain, kind, block)
 
 
@@ -69,9 +83,7 @@ def _heading_length(body: str, numbered: bool) -> int:
     title, rest = body[: match.start()].strip(), body[match.end() : match.end() + 300].lstrip()
     if not title[:1].isupper() or not rest or rest[0].islower() or dangles(title):
         return 0
-    if re.search(r"(?i)\b(?:inc|corp|co|ltd|no|mrs?|ms|dr|st)$|[. ][A-Z]$|^.$", title) or _SIGNATURE.search(
-        title + ":"
-    ):
+    if abbreviated(title) or (_SIGNATURE.search(title + ":") and not is_prose(rest)):
         return 0
     if not match[0] and (not (numbered or title.isupper()) or (title.isupper() and rest[:40].isupper())):
         return 0
@@ -91,28 +103,35 @@ def _sentence_ends(text: str) -> list[int]:
 
     flat = re.sub(r"\s", " ", text)
     ends = {start + len(flat[start:end].rstrip()) for start, end in sent_spans(flat)}
-    ends.update(match.end() for match in _MISSED_END.finditer(flat))
-    return [end for end in ends if re.compile(r" ++(?![a-z,;)])").match(flat, end)]
+    return [end for end in ends if _CAN_OPEN.match(flat, end)] + [match.end() for match in _MISSED_END.finditer(flat)]
 
 
-def _kind(plain: str, block: Block) -> Kind:
+def _kind(plain: str, numbered: bool) -> Kind:
     if re.match(r"(?i)in witness ", plain) and len(plain) < 400 and not re.search(r"(?i)\b(?:shall|must)\b", plain):
         return "signature"
     if re.fullmatch(r"(?i)[\[(].{0,80}(?:blank|signature).{0,80}[\])]\.?", plain):
         return "other"
-    if _SIGNATURE.search(plain) and not has_verb(plain) and lower_words(plain) < 6:
+    if _SIGNATURE.search(plain) and not has_verb(plain) and lower_words(plain) < (2 if stops(plain) else 6):
         return "signature"
     if is_prose(plain):
         return "sentence"
-    if stops(plain) and not block.marker and re.match(r"(?i)(?:no|all) \w", plain):
-        return "sentence"
+    closed = stops(plain) and not (numbered or abbreviated(plain) or _PAGED.search(plain))
+    if closed and (len(plain.split()) >= 4 or re.match(r"(?i)(?:no|all|net) \w", plain)):
+        return "sentence"  # in capitals or title case, with a verb that is not in the list
     titled = is_title(plain) or _is_short_phrase(plain)
-    return "heading" if titled and (block.marker or not re.search(r"\d{3}|[@|]", plain)) else "other"
+    return "heading" if titled and (numbered or not re.search(r"\d{3}|[@|]", plain)) else "other"
+
+
+def _is_statement(piece: Piece) -> bool:
+    """Whether a piece is too plainly a sentence to be an entry in a table of contents."""
+    if piece.kind != "sentence" or "...." in piece.plain.replace(" ", ""):
+        return False
+    return has_verb(piece.plain) or not _PAGED.search(piece.plain)
 
 
 def _mark_contents(run: list[Piece]) -> None:
     """Mark the table of contents, if there is one, in a run of pieces that holds no sentence."""
-    paged = [index for index, piece in enumerate(run) if re.search(r"[A-Za-z.)] ?\d{1,3}$", piece.plain)]
+    paged = [index for index, piece in enumerate(run) if _PAGED.search(piece.plain)]
     titles = [index for index, piece in enumerate(run) if _CONTENTS.search(piece.plain)]
     if not titles and sum(bool(run[index].block.marker) for index in paged) < 3:
         return

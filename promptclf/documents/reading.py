@@ -1,5 +1,7 @@
 """Turn a file into text."""
 
+import math
+import re
 import stat
 from pathlib import Path
 
@@ -7,7 +9,7 @@ from promptclf.errors import DocumentError
 
 MAX_BYTES = 10_000_000
 MARKDOWN_SUFFIXES = {".md", ".markdown"}
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 # Formats that have no reader: their extensions, and their leading bytes in lower case.
 _UNREAD = {
     "a PDF": ({".pdf"}, (b"%pdf-",)),
@@ -22,13 +24,15 @@ def read_text(path: Path) -> str:
 
     data = _read_bytes(path)
     head = data[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    head = re.sub(rb"(?s)^<document>.*?<text>\s*", b"", head)  # the wrapper around an EDGAR filing
     for name, (suffixes, leading) in _UNREAD.items():
         if path.suffix.lower() in suffixes or head.startswith(leading):
             raise DocumentError(f"{path} is {name} file, which cannot be read: save it as plain text (.txt).")
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    text = "\0" if match is None else str(match)
-    if "\0" in text:
-        raise DocumentError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8 text.")
+    # The library's own ranking and threshold take "Pay £50." in UTF-8 for Windows-1252, or for no text at all.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if match is None or "\0" in (text := str(match)):
+        raise DocumentError(f"{path} holds binary data or an unknown encoding: save it as UTF-8 text.")
     if not text.strip("\ufeff").strip():
         raise DocumentError(f"{path} is empty.")
     return text

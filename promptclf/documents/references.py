@@ -13,22 +13,25 @@ _NUMBER = (
 )
 _FIRST = re.compile(
     rf"(?:\b(?i:(?:sub-?)?(?P<word>{ATTACHMENTS}|{DIVISIONS})(?P<plural>e?s)?)\s{{1,80}}+|§§?\s?)[\"“]?(?P<number>{_NUMBER})"
+    r"(?!\n{5})"  # a page number
 )
 _CAPTION = r"""["”]?(?:\s{1,9}\([A-Z][^()]{2,80}\))?"""
 _NEXT = re.compile(rf"{_CAPTION}(?:,?\s{{1,80}}+(?:and/or|and|or|through|to)|,)\s{{1,80}}+(?P<number>{_NUMBER})")
-_OWNER = re.compile(rf"{_CAPTION},?\s++(?i:of|to|under|in)\s++(?P<name>.{{1,60}})", re.DOTALL)
+_OWNER = re.compile(rf"{_CAPTION},?\s++(?P<link>(?i:of|to|under|in))\s++(?P<name>.{{1,60}})", re.DOTALL)
 _ATTACHMENT = re.compile(rf"(?i:{ATTACHMENTS})\s+[\w.-]*\w")
-_OTHER_DOCUMENT = re.compile(
-    r"(?i:the\s+|that\s+certain\s+)?(?:(?:[A-Z\d][\w.,'’-]*+|and|of)\s+){0,7}?"
-    r"(?P<sort>(?i:act|code|regulations?|rules?|directive|statutes?|law|gdpr|erisa|ucc|title|agreement|plan|lease|indenture))\b"
-)
+_NAME = r"[A-Z][\w'’-]*+(?:\s{1,9}[A-Z][\w'’-]*+){0,5}"
+_DOCUMENT = re.compile(rf"(?i:the\s+|that\s+certain\s+)?(?:\d{{4}}\s)?(?P<name>{_NAME})")
+_OWN_NAME = re.compile(rf"\b(?i:this|these)\s{{1,9}}[\"“*]{{0,3}}({_NAME})")
 _STATUTE_BEFORE = re.compile(r"(?:U\.?S\.?C|C\.?F\.?R|\bCode|\bAct|\bRegulations?|\bStat|\d{4}/\d+)[.,]?\s*$")
 
 
 class Citations:
     """Resolves citations against one contract's sections."""
 
-    def __init__(self, sections: Sequence[Section]) -> None:
+    def __init__(self, text: str, sections: Sequence[Section]) -> None:
+        self._own_names = {" ".join(name.lower().split()) for name in _OWN_NAME.findall(text)}
+        if "amendment" not in self._own_names:
+            self._own_names.add("agreement")
         self._sections = sections
         self._starts = [section.start for section in sections]
         self._by_key: dict[str, list[Section]] = {}
@@ -45,8 +48,12 @@ class Citations:
                 numbers.append(more)
             owner = _OWNER.match(text, numbers[-1].end())
             owned_by = owner["name"] if owner else ""
-            external = _is_external(text[max(0, first.start() - 30) : first.start()], owned_by)
             word, number = (first["word"] or "section").lower(), ""
+            belongs = owner is not None and (
+                owner["link"].lower() == "of" or (word in ATTACHMENTS and "Agreement" in owned_by)
+            )
+            statute = _STATUTE_BEFORE.search(text[max(0, first.start() - 30) : first.start()])
+            external = self._is_other_document(owned_by) if belongs else bool(statute)
             for match in numbers:
                 cited = match["number"]
                 number = number[: number.rfind("(")] + cited if cited[0] == "(" and "(" in number else cited
@@ -54,6 +61,13 @@ class Citations:
                 start = match.start() if match is first else match.start("number")
                 target = None if external else self._resolve(label, owned_by, offset)
                 yield Reference(text[start : match.end()], base + start, base + match.end(), target, external)
+
+    def _is_other_document(self, owner: str) -> bool:
+        """Whether the words after "Section 4 of" name something that the contract never calls "this"."""
+        match = _DOCUMENT.match(owner)
+        if not match or re.match(rf"(?i)(?:this|these|{ATTACHMENTS}|{DIVISIONS})\b", match["name"]):
+            return False
+        return " ".join(match["name"].lower().split()) not in self._own_names
 
     def _resolve(self, label: str, owner: str, offset: int | None) -> Section | None:
         here = ""
@@ -80,7 +94,7 @@ def _key(label: str) -> str:
     parts = re.findall(r"\w+", re.sub(r"\bArticle ", "", label))
     if parts and re.fullmatch(r"[IVXL]+", parts[0]) and (readings := Marker("", parts[0], "", 0).readings):
         parts[0] = str(readings[0][1])
-    return " ".join(filter(None, (part.lstrip("0") for part in parts))).lower()
+    return "(" * label.startswith("(") + " ".join(filter(None, (part.lstrip("0") for part in parts))).lower()
 
 
 def _alike(first: re.Match[str], number: str) -> bool:
@@ -89,9 +103,3 @@ def _alike(first: re.Match[str], number: str) -> bool:
     if number[0] == "(":
         return cited.endswith(")") and cited[-2].isdigit() == number[-2].isdigit()
     return cited[0].isdigit() == number[0].isdigit() and bool(first["plural"] or ("." in cited and "." in number))
-
-
-def _is_external(before: str, owner: str) -> bool:
-    if re.match(rf"(?i)(?:this|these|the\s+agreement|{ATTACHMENTS}|{DIVISIONS})\b", owner):
-        return False
-    return bool(_OTHER_DOCUMENT.match(owner) or _STATUTE_BEFORE.search(before))

@@ -34,7 +34,7 @@ def split(text: str, markdown: bool) -> tuple[tuple[Clause, ...], tuple[Section,
         if markdown:  # take in the markup around the words
             while start > done and (not text[start - 1].isspace() or text[start - 2 : start] == "> "):
                 start -= 1
-            while end < limit and not text[end].isspace():
+            while end < limit and (not text[end].isspace() or text.startswith(" />", end)):
                 end += 1
         add_hidden(done, start)
         outline.add(piece, (start, end), following)

@@ -2,6 +2,8 @@
 
 import re
 
+# Words that, with a capital, all but always open a sentence.
+OPENER = r"(?:The|This|These|Each|Either|Neither|If|In|It|Any|All|No|Except|Subject|Notwithstanding|During|Upon|Such)"
 _WORD = re.compile(r"[^\W\d_][\w'’-]*+")
 _MINOR = frozenset(
     "a an the and or nor but of to in on for by with from at as into upon under between against without per etc "  # noqa: SIM905
@@ -12,6 +14,8 @@ _VERBS = frozenset(
     "includes acknowledges represents warrants grants pays owns applies apply governs disclaims waives makes "
     "expires terminates survives bears accepts assumes retains".split()
 )
+_AMOUNT = re.compile(r"[$£€] ?\d|\d ?%|\d\)? (?:day|week|month|year)")
+_ABBREVIATION = re.compile(r"(?i)(?:\b(?:inc|corp|co|ltd|llc|esq|jr|no|mrs?|ms|dr|st)|(?:^|[.\s])[a-z])\.?$")
 _STOP = re.compile(r"[.!?][\"”’')\]]{0,3}$")
 _OPEN_ITEM = re.compile(r"(?:;|[;,]\s*(?:and|or|and/or|plus|but),?)$", re.IGNORECASE)
 
@@ -19,6 +23,16 @@ _OPEN_ITEM = re.compile(r"(?:;|[;,]\s*(?:and|or|and/or|plus|but),?)$", re.IGNORE
 def stops(text: str) -> bool:
     """Whether the text ends as a sentence does."""
     return bool(_STOP.search(text[-4:]))
+
+
+def abbreviated(text: str) -> bool:
+    """Whether the text ends in an initial or a common abbreviation, with or without its full stop."""
+    return bool(_ABBREVIATION.search(text, max(0, len(text) - 8)))
+
+
+def squeeze(text: str) -> str:
+    """Put the text on one line with single spaces. A word that was wrapped at its hyphen is joined."""
+    return " ".join(re.sub(r"(?<=[^\W\d])-\n\s*+(?!(?:and|or|to)\b)(?=\w)", "-", text).split())
 
 
 def continues_list(text: str) -> bool:
@@ -29,16 +43,21 @@ def continues_list(text: str) -> bool:
 def dangles(text: str) -> bool:
     """Whether the text ends where no sentence or title can."""
     last = "".join(text[-20:].split()[-1:])
+    if last.endswith("-"):
+        return last[-2:-1].isalpha()
     return last.endswith((",", "&", "(")) or (last != "A" and last.lower() in _MINOR) or last in _VERBS
 
 
 def has_verb(text: str) -> bool:
-    return any(word.lower() in _VERBS and (not word.istitle() or word == "Shall") for word in _WORD.findall(text))
+    words = _WORD.findall(text)
+    if words and words[-1] in ("GRANTS", "WARRANTS") and not text.endswith(":"):
+        words.pop()  # a noun
+    return any(word.lower() in _VERBS and (not word.istitle() or word == "Shall") for word in words)
 
 
 def lower_words(text: str) -> int:
     """Count the lower-case words that a title would have capitalised."""
-    text = re.sub(r"\S*[@/_]\S*|www\.\S+", "", text[:2000])
+    text = " ".join(word for word in text.split() if not re.search(r"[@/_]|www\.", word))
     return sum(word.islower() and len(word) > 1 and word not in _MINOR for word in _WORD.findall(text))
 
 
@@ -49,6 +68,8 @@ def is_title(text: str) -> bool:
 
 def is_prose(text: str) -> bool:
     """Whether the text states something, as opposed to naming it."""
-    if has_verb(text) or lower_words(text) >= (1 if stops(text) else 3):
+    if has_verb(text) or lower_words(text) >= (1 if stops(text) or _AMOUNT.search(text) else 3):
+        return True
+    if text.endswith(":") and lower_words(text) and dangles(text[:-1]):
         return True
     return text.isupper() and stops(text) and len(_WORD.findall(text)) >= 10
