@@ -142,7 +142,11 @@ def _is_marker(marker: Marker, left: str, gap: Gap, after: str, expected: set[tu
     if cites(left) and not (gap == Gap.LINE and is_title(left) and len(left) > 12):
         return False
     if marker.style == "":  # a number with no punctuation
-        return gap >= Gap.PAGE and (follows or first) and not dangles(left)
+        return (
+            gap >= Gap.PAGE
+            and (follows or (first and not any(series == "1." for series, _ in expected)))
+            and not dangles(left)
+        )
     if marker.style == "." and marker.name.isalpha() and not (follows or (first and (gap or left.endswith(":")))):
         return False  # an initial
     if stops(left):
@@ -160,7 +164,9 @@ def _is_marker(marker: Marker, left: str, gap: Gap, after: str, expected: set[tu
         return gap >= Gap.PAGE or (capital and (marker.style == "decimal" or (named and gap > 0) or first or follows))
     if gap == Gap.LINE:
         return capital or first or follows
-    return gap >= Gap.PAGE and (follows or (capital and marker.style in ("decimal", "attachment", "division")))
+    if follows:
+        return gap > Gap.SPACE
+    return gap >= Gap.PAGE and capital and marker.style in ("decimal", "attachment", "division")
 
 
 def _breaks(left: str, gap: Gap, right: str) -> bool:

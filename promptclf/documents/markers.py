@@ -11,6 +11,7 @@ _ROMANS = [
     for units in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 ]
 _LETTERS = r"(?:[ivx]{1,6}|[IVX]{1,6}|[a-zA-Z]|(?P<twice>[a-z])(?P=twice))"
+_TEXT_NEXT = r'(?=\s|\Z|[A-Z"“][A-Za-z]|\([a-z]\))'
 _TITLE_NEXT = r"(?:[.:]|[ ]?[-–—])?(?=\s*+\Z|[ \t]*+[\n\f]|\s++(?![a-z,;]))"
 _MARKER = re.compile(
     rf"""(?P<hashes>\#{{1,6}}[ ]++)?(?:
@@ -19,8 +20,8 @@ _MARKER = re.compile(
     | (?=[A-Z§])(?P<division>(?i:{DIVISIONS})|§)[ ]{{0,3}}
         (?P<cited>[IVXL]{{1,7}}|[A-Z]|\d{{1,3}}(?:\.\d{{1,3}}){{0,4}}){_TITLE_NEXT}
     | (?!\d\d?\.\d\d?\.[6-9]\d\b)  # a date
-      (?P<decimal>\d{{1,2}}(?:\.\d{{1,3}}){{1,5}})\.?(?=\s|\Z|[A-Z"“][A-Za-z]|\([a-z]\))
-    | (?P<open>\()?(?P<item>(?(open)\d\d?|\d{{1,3}})|{_LETTERS})(?P<close>\)|(?(open)\)|\.))(?=\s|\Z|[A-Z"“][A-Za-z]|\([a-z]\))
+      (?P<decimal>\d{{1,2}}(?:\.\d{{1,3}}){{1,5}})\.?{_TEXT_NEXT}
+    | (?P<open>\()?(?P<item>(?(open)\d\d?|\d{{1,3}})|{_LETTERS})(?P<close>\)|(?(open)\)|\.)){_TEXT_NEXT}
     | (?P<bare>\d\d?)(?=[ \t]++[A-Z][A-Za-z]{{2}})
     | (?P<bullet>[•●▪◦·■§\uf0b7\uf0a7]|[-–*+o](?=[ \t]++[^\s*]))
     | (?(hashes)|(?!)) )""",
@@ -46,6 +47,9 @@ class Marker:
         """The series that it may belong to, each with its place there: "(i)" is a letter or a Roman numeral."""
         if self.style == "bullet":
             return [("bullet", 0)]
+        if self.style == "decimal":
+            parent, _, last = self.name.rpartition(".")
+            return [(f"{parent}.n", int(last))]
         if self.name.isdecimal():
             return [("1" + (self.style or "."), int(self.name))]
         name, found = self.name.lower(), []
@@ -58,7 +62,7 @@ class Marker:
 
     @property
     def is_first(self) -> bool:
-        return self.name.endswith((".1", ".01")) or any(place == 1 for _, place in self.readings)
+        return any(place == 1 for _, place in self.readings)
 
 
 def marker_at(text: str, position: int) -> Marker | None:

@@ -29,7 +29,9 @@ _MISSED_END = re.compile(
 )
 _CAN_OPEN = re.compile(r" ++(?![a-z,;)])")
 _HEADING_END = re.compile(rf"[.:]++(?=\s|\Z)|\s[-–—](?=\s++[A-Z])|(?<=\w)(?=\s++(?:{OPENER}|THIS)\s)")
-_SIGNATURE = re.compile(r"/[sS]/|\b(?=[A-Z])(?i:by|name|title|its|signature|signed) ?[:_]|^(?i:signatures?)$")
+_SIGNATURE = re.compile(
+    r"/[sS]/|\b(?=[A-Z])(?i:by|name|title|its|signature|signed) ?[:_]|^(?i:signatures?$|signed for and on behalf)"
+)
 _LEADER = re.compile(r"\. ?\. ?\. ?\.\s*+\d{1,3}$")
 _PAGED = re.compile(r"[A-Za-z.)] ?\d{1,3}$|\. ?\. ?\. ?\.")
 _CONTENTS = re.compile(r"(?i)\btable of contents\b|^(?:contents|index)$")
