@@ -1,0 +1,116 @@
+"""What every back end does: generate and decide, on batches."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from promptclf.errors import SettingError
+
+Status = Literal["ok", "refused", "too_long", "invalid", "error"]
+
+QUOTE_MARK = "x-quote"
+Quote = Annotated[str, Field(json_schema_extra={QUOTE_MARK: True})]
+"""A schema field that copies a few words from the request's `quotes_from`."""
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Generation:
+    """A request for text, or for JSON that fits `schema`."""
+
+    messages: Sequence[Message]
+    schema: type[BaseModel] | None = None
+    max_tokens: int = 256
+    temperature: float = 0.0
+    seed: int = 0
+    quotes_from: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.max_tokens < 1 or self.temperature < 0:
+            raise SettingError("max_tokens must be at least 1, and temperature at least 0.")
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A request for a distribution over `options`."""
+
+    messages: Sequence[Message]
+    options: Sequence[str]
+
+    def __post_init__(self) -> None:
+        if len(self.options) < 2 or len(set(self.options)) < len(self.options) or not all(self.options):
+            raise SettingError("A decision needs two or more options, all different and none empty.")
+
+
+Request = Generation | Decision
+
+
+class Usage(BaseModel):
+    """What a reply cost when it was first made."""
+
+    prompt_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+
+
+class Reply(BaseModel):
+    """The outcome of one request. Unless `status` is "ok" it holds no answer, and `error` says why."""
+
+    status: Status = "ok"
+    text: str = ""
+    """What was generated, or the most probable option."""
+    probabilities: dict[str, float] | None = None
+    """For a decision, from token scores. None where a server gives no scores."""
+    truncated: bool = False
+    """The reply reached `max_tokens`. With a schema it was closed there, and still parses."""
+    error: str | None = None
+    usage: Usage = Field(default_factory=Usage)
+
+
+Answers = Generator[tuple[int, Reply], None, None]
+OnReply = Callable[[int, int], None]
+
+
+class Model(ABC):
+    """A back end implements `answer`; callers use `generate` and `decide`."""
+
+    identity: str
+    """Names the model and every setting that changes its output."""
+
+    @abstractmethod
+    def answer(self, requests: Sequence[Request]) -> Answers:
+        """Yield each request's position with its reply, as soon as it is ready."""
+
+    def generate(self, requests: Sequence[Generation], on_reply: OnReply | None = None) -> list[Reply]:
+        """One reply for each request, in order. `on_reply` gets the number done and the number in all."""
+        return self._collect(requests, on_reply)
+
+    def decide(self, requests: Sequence[Decision], on_reply: OnReply | None = None) -> list[Reply]:
+        """As `generate`, with `probabilities` over each request's options."""
+        return self._collect(requests, on_reply)
+
+    def _collect(self, requests: Sequence[Request], on_reply: OnReply | None) -> list[Reply]:
+        if not requests:
+            return []
+        report = on_reply or (lambda done, total: None)
+        report(0, len(requests))
+        replies: dict[int, Reply] = {}
+        with closing(self.answer(requests)) as answers:
+            for position, reply in answers:
+                replies[position] = reply
+                report(len(replies), len(requests))
+        return [replies[position] for position in range(len(requests))]
+
+
+def defuse(token: str) -> str:
+    """Spell a control token so that it reads the same but is tokenised as text."""
+    return f"{token[0]}\u200b{token[1:]}"

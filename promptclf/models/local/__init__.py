@@ -1,0 +1,1 @@
+"""The in-process back end: GGUF models on llama.cpp."""

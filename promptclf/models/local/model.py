@@ -1,0 +1,146 @@
+"""A GGUF chat model, run in this process."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from promptclf.errors import ModelError
+from promptclf.models.base import Answers, Decision, Generation, Model, Reply, Request, Usage
+from promptclf.models.local.chat import END_THINK, THINK, ChatFormat
+from promptclf.models.local.grammar import schema_matcher
+from promptclf.models.local.llama import Context, Weights
+from promptclf.models.local.scheduler import SPARE_SEQUENCES, Job, Scheduler
+from promptclf.models.local.scoring import OptionTree
+from promptclf.models.local.writing import Writer
+
+SLOTS = 24  # sequences at a time
+CAPACITY = 4096  # tokens of memory that they share; it grows for a request that needs more
+CAPACITY_STEP = 1024
+MAX_LENGTH = 32768
+THINKING_TOKENS = 1024
+
+
+@dataclass(eq=False)
+class _Work:
+    """The jobs that answer one request, and how to make its reply once they are done."""
+
+    jobs: list[Job]
+    reply: Callable[[], Reply]
+
+
+class LocalModel(Model):
+    """The file is loaded at the first request, so a run that the store answers never loads it."""
+
+    def __init__(self, path: Path, thinking: bool = False) -> None:
+        stat = path.stat()
+        self.path, self.thinking = path, thinking
+        self.identity = f"{path.name} ({stat.st_size} bytes, modified {stat.st_mtime_ns}{', thinking' * thinking})"
+        self._scheduler: Scheduler | None = None
+        self._lock = threading.Lock()
+
+    @cached_property
+    def weights(self) -> Weights:
+        return Weights(self.path)
+
+    @cached_property
+    def chat(self) -> ChatFormat:
+        return ChatFormat(self.weights)
+
+    def answer(self, requests: Sequence[Request]) -> Answers:
+        with self._lock:
+            prompts = [self.chat.prompt(request.messages, self.thinking) for request in requests]
+            starts = self._think(prompts) if self.thinking else prompts
+            work = [
+                self._score(request, start) if isinstance(request, Decision) else self._write(request, start)
+                for request, start in zip(requests, starts, strict=True)
+            ]
+            clock = time.perf_counter()
+            with closing(self._run(work)) as replies:
+                for position, reply in replies:
+                    reply.usage.prompt_tokens = len(prompts[position])
+                    reply.usage.output_tokens += len(starts[position]) - len(prompts[position])
+                    # Requests run together, so each is charged the time since the previous reply.
+                    reply.usage.seconds = time.perf_counter() - clock
+                    yield position, reply
+                    clock = time.perf_counter()
+
+    def _score(self, request: Decision, prompt: list[int]) -> _Work:
+        tree = OptionTree(prompt, [self.chat.words(option) for option in request.options])
+
+        def reply() -> Reply:
+            probabilities = dict(zip(request.options, tree.probabilities(), strict=True))
+            return Reply(text=max(probabilities, key=probabilities.__getitem__), probabilities=probabilities)
+
+        return _Work(tree.jobs, reply)
+
+    def _write(self, request: Generation, prompt: list[int]) -> _Work:
+        schema = request.schema
+        writer = Writer(
+            self.weights,
+            prompt,
+            budget=request.max_tokens,
+            end_tokens=self.weights.end_tokens,
+            matcher=schema_matcher(self.weights.grammar_vocabulary, schema, request.quotes_from) if schema else None,
+            temperature=request.temperature,
+            seed=request.seed,
+        )
+
+        def reply() -> Reply:
+            text, usage = self.weights.text(writer.output), Usage(output_tokens=len(writer.output))
+            try:
+                if schema:
+                    schema.model_validate_json(text)
+            except ValidationError as error:
+                if writer.truncated:
+                    return Reply(status="too_long", error="The schema needs more than max_tokens.", usage=usage)
+                return Reply(status="invalid", error=error.errors()[0]["msg"], usage=usage)
+            return Reply(text=text, truncated=writer.truncated, usage=usage)
+
+        return _Work([writer], reply)
+
+    def _think(self, prompts: list[list[int]]) -> list[list[int]]:
+        """Each prompt, followed by the model's thoughts."""
+        closer = self.weights.tokenise(END_THINK)
+        if THINK not in self.weights.chat_template and END_THINK not in self.weights.chat_template:
+            raise ModelError(f"{self.path.name} has no {THINK} mode to switch on.")
+        ends = self.weights.end_tokens + (closer if len(closer) == 1 else [])
+        writers = [Writer(self.weights, prompt, budget=THINKING_TOKENS, end_tokens=ends) for prompt in prompts]
+        list(self._run([_Work([writer], Reply) for writer in writers]))
+        thoughts = [self.weights.text(writer.output).partition(END_THINK)[0].strip() for writer in writers]
+        ending = self.weights.tokenise(f"\n{END_THINK}\n\n")
+        return [prompt + self.chat.words(text) + ending for prompt, text in zip(prompts, thoughts, strict=True)]
+
+    def _run(self, work: list[_Work]) -> Generator[tuple[int, Reply], None, None]:
+        limit = min(self.weights.trained_length, MAX_LENGTH)
+        owners: dict[Job, int] = {}
+        for position, item in enumerate(work):
+            if (needed := max(job.limit for job in item.jobs)) > limit:
+                error = f"The prompt and reply need {needed} tokens; the model takes {limit}."
+                yield position, Reply(status="too_long", error=error)
+            else:
+                owners |= dict.fromkeys(item.jobs, position)
+        if not owners:
+            return
+        waiting = [len(item.jobs) for item in work]
+        with closing(self._scheduler_for(max(job.limit for job in owners)).run(list(owners))) as finished:
+            for job in finished:
+                position = owners[job]
+                waiting[position] -= 1
+                if not waiting[position]:
+                    yield position, work[position].reply()
+
+    def _scheduler_for(self, length: int) -> Scheduler:
+        if self._scheduler and self._scheduler.context.capacity < length:
+            self._scheduler.context.close()
+            self._scheduler = None
+        if not self._scheduler:
+            capacity = max(CAPACITY, math.ceil(length / CAPACITY_STEP) * CAPACITY_STEP)
+            self._scheduler = Scheduler(Context(self.weights, capacity, SLOTS + SPARE_SEQUENCES))
+        return self._scheduler

@@ -1,0 +1,56 @@
+"""Turns a model spec into a model."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from promptclf.errors import ModelError
+from promptclf.models.base import Model
+from promptclf.progress import Progress, no_progress
+
+DEFAULT_REPO = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_REVISION = "31b70e2e869a7173562077fd711b654946d38674"
+
+
+def load_model(
+    spec: str | os.PathLike[str] = "local",
+    *,
+    base_url: str | None = None,
+    thinking: bool = False,
+    progress: Progress = no_progress,
+) -> Model:
+    """The model that `spec` names, fetched if need be. Naming the same local model again reuses it."""
+    spec = os.fspath(spec)
+    if spec.startswith("openai:") and (name := spec.removeprefix("openai:")):
+        if thinking:
+            raise ModelError("Thinking can be switched on for a local model only; a server sets its own.")
+        from promptclf.models.hosted import HostedModel
+
+        return HostedModel(name, base_url)
+    if base_url:
+        raise ModelError(f"A base URL needs a model named as openai:NAME, not {spec!r}.")
+
+    path = _gguf_path(spec, progress).absolute()
+    if not path.is_file():
+        raise ModelError(f"There is no model file at {path}.")
+    return _local_model(path, (path.stat().st_size, path.stat().st_mtime_ns), thinking)
+
+
+@lru_cache(maxsize=1)
+def _local_model(path: Path, version: tuple[int, int], thinking: bool) -> Model:
+    """The latest stays in memory, until its file changes or another is named."""
+    from promptclf.models.local.model import LocalModel
+
+    return LocalModel(path, thinking)
+
+
+def _gguf_path(spec: str, progress: Progress) -> Path:
+    from promptclf.models.local.fetch import converted_gguf, hub_gguf
+
+    if spec == "local":
+        return converted_gguf(DEFAULT_REPO, DEFAULT_REVISION, progress)
+    if spec.startswith("hf:"):
+        return hub_gguf(spec.removeprefix("hf:"), progress)
+    if spec.lower().endswith(".gguf"):
+        return Path(spec).expanduser()
+    raise ModelError(f"Unknown model {spec!r}. Use local, PATH.gguf, hf:OWNER/REPO[/FILE.gguf] or openai:NAME.")

@@ -1,0 +1,161 @@
+"""The answer store: one SQLite file that is cache, resume point and audit trail."""
+
+import hashlib
+import json
+import os
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from promptclf.errors import StoreError
+from promptclf.files import home
+from promptclf.models.base import Answers, Generation, Model, Reply, Request
+
+FORMAT_VERSION = 1
+
+_TABLES = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS answers (
+    key TEXT PRIMARY KEY, model TEXT NOT NULL, request TEXT NOT NULL, reply TEXT NOT NULL,
+    created TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))
+);
+CREATE TABLE IF NOT EXISTS sources (
+    key TEXT NOT NULL, digest TEXT NOT NULL, name TEXT NOT NULL, path TEXT NOT NULL,
+    PRIMARY KEY (key, digest, name, path)
+) WITHOUT ROWID;
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+@dataclass(frozen=True)
+class Source:
+    """The contract whose text a request holds."""
+
+    digest: str
+    name: str
+    path: str
+
+    @classmethod
+    def of(cls, text: str, name: str, path: Path | None) -> "Source":
+        return cls(_digest(text), name, str(path.resolve()) if path else "")
+
+
+class AnswerStore:
+    """Replies, keyed by the model's identity and the whole request."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self.path = Path(path) if path else home() / "answers.sqlite"
+
+    def find(self, keys: Sequence[str], source: Source | None = None) -> dict[str, Reply]:
+        """The stored replies among `keys`, which are noted as holding `source`'s text too."""
+        with self._open() as db:
+            rows = db.execute(
+                "SELECT key, reply FROM answers WHERE key IN (SELECT value FROM json_each(?))", [json.dumps(keys)]
+            ).fetchall()
+            _link(db, [key for key, _ in rows], source)
+            return {key: Reply.model_validate_json(reply) for key, reply in rows}
+
+    def add(self, key: str, model: str, request: str, reply: Reply, source: Source | None = None) -> None:
+        with self._open() as db:
+            db.execute(
+                "INSERT OR IGNORE INTO answers (key, model, request, reply) VALUES (?, ?, ?, ?)",
+                [key, model, request, reply.model_dump_json()],
+            )
+            _link(db, [key], source)
+
+    def sources(self) -> dict[Source, int]:
+        """Each contract with text in the store, and its number of answers."""
+        with self._open() as db:
+            rows = db.execute("SELECT digest, name, path, count(*) FROM sources GROUP BY 1, 2, 3 ORDER BY 2, 3")
+            return {Source(digest, name, path): count for digest, name, path, count in rows}
+
+    def count(self) -> int:
+        with self._open() as db:
+            return int(db.execute("SELECT count(*) FROM answers").fetchone()[0])
+
+    def remove(self, sources: Sequence[Source]) -> int:
+        """Erase these contracts' answers, from the file's free pages too. Returns how many went."""
+        with self._open() as db:
+            removed = db.executemany(
+                "DELETE FROM answers WHERE key IN (SELECT key FROM sources WHERE digest = ?)",
+                [(source.digest,) for source in sources],
+            ).rowcount
+            db.execute("DELETE FROM sources WHERE key NOT IN (SELECT key FROM answers)")
+            db.commit()
+            db.execute("VACUUM")
+            return removed
+
+    def clear(self) -> None:
+        """Delete the file, which works on a damaged store too."""
+        for path in (self.path, Path(f"{self.path}-journal")):
+            path.unlink(missing_ok=True)
+
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        """One transaction. No connection outlives it, so threads, runs and `clear` can share the file."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
+            with closing(sqlite3.connect(self.path, timeout=60)) as db, db:
+                db.execute("PRAGMA secure_delete = ON")
+                db.execute("PRAGMA temp_store = MEMORY")
+                version = db.execute("PRAGMA user_version").fetchone()[0]
+                if version > FORMAT_VERSION:
+                    raise StoreError(f"The answer store {self.path} has format {version}: upgrade promptclf.")
+                if version == 0:
+                    db.executescript(_TABLES)
+                yield db
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(
+                f"Cannot use the answer store {self.path}: {error}. "
+                "Run with --no-store or, if it is damaged, remove it with `promptclf cache clear`."
+            ) from error
+
+
+class StoredModel(Model):
+    """Asks `model` only what the store lacks, and stores each answer as it arrives. Failures are asked again."""
+
+    def __init__(self, model: Model, store: AnswerStore, source: Source | None = None) -> None:
+        self.model, self.store, self.source = model, store, source
+        self.identity = model.identity
+
+    def answer(self, requests: Sequence[Request]) -> Answers:
+        records = [_record(request) for request in requests]
+        positions: dict[str, list[int]] = defaultdict(list)
+        for position, record in enumerate(records):
+            positions[_digest(f"{self.identity}\n{record}")].append(position)
+
+        for key, reply in self.store.find(list(positions), self.source).items():
+            yield from ((position, reply) for position in positions.pop(key))
+        missing = list(positions.items())
+        if not missing:
+            return
+        with closing(self.model.answer([requests[same[0]] for _, same in missing])) as answers:
+            for index, reply in answers:
+                key, same = missing[index]
+                if reply.status == "ok":
+                    self.store.add(key, self.identity, records[same[0]], reply, self.source)
+                yield from ((position, reply) for position in same)
+
+
+def _record(request: Request) -> str:
+    fields: dict[str, Any] = asdict(request)
+    if isinstance(request, Generation) and request.schema:
+        fields["schema"] = request.schema.model_json_schema()
+    return json.dumps(fields, ensure_ascii=False)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _link(db: sqlite3.Connection, keys: Sequence[str], source: Source | None) -> None:
+    if source:
+        rows = [(key, source.digest, source.name, source.path) for key in keys]
+        db.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?, ?, ?)", rows)
