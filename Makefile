@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+demo: .venv/.installed
+	$(BIN)/promptclf review examples/sponsorship-agreement.txt
+
+test: .venv/.test
+	$(BIN)/python -m pytest
+
+lint: .venv/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict promptclf
+	$(BIN)/lint-imports
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -e .
+	touch $@
+
+.venv/.test: .venv/.installed
+	$(BIN)/pip install -e ".[test]"
+	touch $@
+
+.venv/.lint: .venv/.installed
+	$(BIN)/pip install -e ".[lint]"
+	touch $@

@@ -1,0 +1,91 @@
+"""Model-written questions for CUAD's clause types, to fit the answer probe. None is used by the removal test."""
+
+QUESTIONS = {
+    "Agreement Date": ["On what date was the contract made?", "When was the Agreement signed or dated?"],
+    "Effective Date": ["When does the Agreement take effect?", "What is the start date of the contract?"],
+    "Expiration Date": [
+        "What is the duration of the initial term?",
+        "On what date will the contract expire?",
+        "For how many months or years does the contract run?",
+        "Until when does the Agreement continue in force?",
+    ],
+    "Renewal Term": [
+        "What is the length of a renewal term?",
+        "Does the contract renew after the initial term, and for how long?",
+        "By how many months or years can the term be extended?",
+    ],
+    "Notice Period To Terminate Renewal": [
+        "How many days before the term ends must a party say that it will not renew?",
+        "What is the deadline for stopping an automatic renewal?",
+        "What notice period applies to non-renewal?",
+    ],
+    "Governing Law": [
+        "What is the applicable law of the contract?",
+        "Which jurisdiction's laws apply to the Agreement?",
+        "What legal system is used to interpret the contract?",
+    ],
+    "Most Favored Nation": ["What happens if another customer gets better prices or terms?"],
+    "Non-Compete": ["What competing activities are prohibited?", "How is a party restricted from competing?"],
+    "Exclusivity": ["Which rights are exclusive?", "What exclusivity is granted?"],
+    "No-Solicit Of Customers": ["What restrictions apply to approaching the other party's customers?"],
+    "No-Solicit Of Employees": [
+        "May a party recruit the other party's staff?",
+        "What is the period of the ban on hiring the other party's personnel?",
+        "Whose employees may not be solicited?",
+    ],
+    "Non-Disparagement": ["What statements about the other party are forbidden?"],
+    "Termination For Convenience": [
+        "How many days' notice ends the contract for any reason?",
+        "Who may cancel the Agreement when there has been no breach?",
+        "What must a party do to end the contract at will?",
+    ],
+    "Rofr/Rofo/Rofn": ["Who has a right of first refusal or first offer?", "What must be offered to a party first?"],
+    "Change Of Control": ["What happens on a merger or change of control?", "What follows if a party is acquired?"],
+    "Anti-Assignment": [
+        "Whose approval is needed to transfer the contract to a third party?",
+        "Under what conditions may a party assign its rights?",
+        "Can the contract be assigned?",
+    ],
+    "Revenue/Profit Sharing": ["What share of revenue or profit must be paid?", "How are royalties calculated?"],
+    "Price Restrictions": ["By how much may prices be raised?"],
+    "Minimum Commitment": [
+        "What is the least quantity that must be ordered or delivered?",
+        "How much must a party buy or supply at a minimum?",
+        "What minimum target must be reached?",
+    ],
+    "Volume Restriction": ["What is the most that may be used or requested?"],
+    "Ip Ownership Assignment": ["Who owns the work that is created?", "Which intellectual property is transferred?"],
+    "Joint Ip Ownership": ["What will the parties own jointly?"],
+    "License Grant": ["What licence is granted?", "For what purposes may the licensed material be used?"],
+    "Non-Transferable License": ["Can the licence be transferred or sublicensed?"],
+    "Irrevocable Or Perpetual License": ["Which licence is perpetual or irrevocable?"],
+    "Source Code Escrow": ["When is the source code released from escrow?"],
+    "Post-Termination Services": [
+        "What must a party do after termination?",
+        "Which duties arise when the contract ends?",
+    ],
+    "Audit Rights": [
+        "Which books or premises may be examined?",
+        "When and how can an audit be carried out?",
+        "What inspection rights does a party have?",
+    ],
+    "Uncapped Liability": ["Which claims fall outside the limitation of liability?"],
+    "Cap On Liability": [
+        "What is the most that a party can be liable for?",
+        "What kinds of loss cannot be recovered?",
+        "How is liability for breach limited?",
+    ],
+    "Liquidated Damages": ["What fixed sum is payable on breach or early termination?", "What penalty must be paid?"],
+    "Warranty Duration": [
+        "Within how many days must a defective product be reported or rejected?",
+        "When does the warranty expire?",
+        "What is the duration of the guarantee against defects?",
+    ],
+    "Insurance": [
+        "Which insurance policies must a party carry?",
+        "How much insurance cover is needed?",
+        "What are the insurance requirements?",
+    ],
+    "Covenant Not To Sue": ["What may a party not contest or challenge?"],
+    "Third Party Beneficiary": ["Which third parties can enforce the Agreement?"],
+}

@@ -1,0 +1,3 @@
+from promptclf.cli import main
+
+main()

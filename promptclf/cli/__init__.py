@@ -1,0 +1,33 @@
+"""The command line. Commands import what they need when they run, so that --help is quick."""
+
+import io
+import sys
+
+import typer
+
+from promptclf.cli.cache import cache_app
+from promptclf.cli.clauses import clauses
+from promptclf.cli.review import review
+from promptclf.cli.terminal import complain
+from promptclf.errors import PromptclfError
+
+app = typer.Typer(
+    help="Find what a contract leaves unclear, with a language model on your own machine.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,  # they would print the contract's text among the local variables
+)
+app.command()(review)
+app.command()(clauses)
+app.add_typer(cache_app, name="cache")
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console may lack a contract's characters
+    try:
+        app(prog_name="promptclf")
+    except (PromptclfError, OSError) as error:
+        complain(error)
+        sys.exit(1)

@@ -1,0 +1,89 @@
+"""promptclf review"""
+
+import shutil
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from promptclf.cli.terminal import complain, count, duration, one_line, progress_display
+from promptclf.errors import DocumentError, SettingError
+
+if TYPE_CHECKING:
+    from promptclf.review import Review
+
+SHOWN = 5  # findings in the terminal
+
+
+def review(
+    contracts: Annotated[list[Path], Argument(help="Text or Markdown files.", metavar="CONTRACT...")],
+    output: Annotated[Path, Option("--output", "-o", help="The folder for the reports.")] = Path("reviews"),
+    model: Annotated[str, Option(help="local, PATH.gguf, hf:OWNER/REPO[/FILE.gguf] or openai:NAME.")] = "local",
+    base_url: Annotated[str | None, Option(help="The server for openai:NAME.")] = None,
+    top: Annotated[str, Option(metavar="N|all", help="How many flagged sentences the model examines.")] = "25",
+    method: Annotated[str, Option(help="staged, conrap, attribute, direct, cot or modified_cot.")] = "staged",
+    checks: Annotated[str, Option(help="The checks to run, with commas between.")] = "ambiguity",
+    scorer: Annotated[Path | None, Option(help="A fast scorer that you fitted, in place of the shipped one.")] = None,
+    store: Annotated[bool, Option(help="Keep the model's answers, so that no request is made twice.")] = True,
+) -> None:
+    """Find a contract's ambiguous sentences, and the questions to ask.
+
+    Writes OUTPUT/NAME/review.html and review.json for each contract.
+    """
+    import promptclf
+
+    if not (top.isdecimal() or top.lower() == "all"):
+        raise SettingError(f"--top must be a number or all, not {top!r}.")
+    options = {"model": model, "base_url": base_url, "method": method, "scorer": scorer, "store": store}
+    failed = False
+    for path, folder in _folders(contracts, output).items():
+        try:
+            contract = promptclf.read_contract(path)
+        except DocumentError as error:  # one bad file stops no other
+            complain(error)
+            failed = True
+            continue
+        output.mkdir(parents=True, exist_ok=True)  # fail now, not after the model's work
+        try:
+            with progress_display() as progress:
+                limit = int(top) if top.isdecimal() else "all"
+                result = promptclf.review_contract(contract, checks.split(","), top=limit, progress=progress, **options)
+        except KeyboardInterrupt:
+            complain("Stopped." + " The answers so far are stored: run the same command to go on." * store)
+            raise
+        page = promptclf.write_review(result, folder)
+        print(*_summary(result), f"Report: {page}\n", sep="\n")
+        if result.failed:
+            complain(f"{count(len(result.failed), 'sentence')} of {path} failed: {result.failed[0].error}")
+            failed = True
+    raise typer.Exit(int(failed))
+
+
+def _folders(contracts: list[Path], output: Path) -> dict[Path, Path]:
+    owners: dict[str, Path] = {}
+    for path in contracts:
+        if owners.setdefault(path.stem.casefold(), path).resolve() != path.resolve():
+            other = owners[path.stem.casefold()]
+            raise SettingError(f"{other} and {path} would share one report: review them with different -o folders.")
+    return {path: output / (path.stem if path.stem.strip(".") else "contract") for path in owners.values()}
+
+
+def _summary(result: "Review") -> Iterator[str]:
+    questions = [question for finding in result.findings for question in finding.questions]
+    answered = sum(question.answered for question in questions)
+    yield f"{one_line(result.name)}: {count(result.sentences, 'sentence')} read in {duration(result.seconds)}"
+    yield (
+        f"{len(result.examined)} ambiguous, with {count(len(questions) - answered, 'open question')}; "
+        f"{answered} answered by the contract; {len(result.unexamined)} flagged but not examined"
+    )
+    width = max(min(shutil.get_terminal_size().columns, 110), 40)
+    for number, finding in enumerate((result.examined + result.unexamined)[:SHOWN], 1):
+        text = textwrap.shorten(one_line(finding.text), 3 * width - 40, placeholder=" ...")
+        section = f"[{one_line(finding.section)}] " if finding.section else ""
+        yield "\n" + textwrap.fill(f"{number}. {section}{text}", width, subsequent_indent="   ")
+        for question in finding.open_questions:
+            yield textwrap.fill(one_line(question.text), width, initial_indent="   ? ", subsequent_indent="     ")
+    yield ""

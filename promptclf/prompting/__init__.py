@@ -1,0 +1,5 @@
+"""Prompts, which are Jinja files."""
+
+from promptclf.prompting.templates import render
+
+__all__ = ["render"]

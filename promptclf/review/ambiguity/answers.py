@@ -1,0 +1,72 @@
+"""Stage 2 of ConRAP: each question is put to the contract, and set aside if the contract answers it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from promptclf.documents import Contract
+from promptclf.models import Decision, Message, Model
+from promptclf.progress import Progress
+from promptclf.prompting import render
+from promptclf.retrieval import PassageIndex
+from promptclf.review.ambiguity.evidence import EvidenceFinder
+from promptclf.review.ambiguity.passages import Passage, chunks
+from promptclf.review.ambiguity.probe import best_answer
+from promptclf.review.ambiguity.sentences import Sentence, span_at
+from promptclf.review.results import Question
+
+LEAST_CHANCE = 0.4  # by the probe, for the language model to be asked
+LEAST_ODDS = 1.5  # the probe's odds times the model's. Setting an open question aside is the worse error
+PUBLISHED_CHUNKS = 4
+
+
+@dataclass(frozen=True)
+class _Claim:
+    """That these passages answer the question."""
+
+    sentence: Sentence
+    question: Question
+    passages: list[Passage]
+    prompt: list[Message]
+    odds: float = 1.0  # before the language model is asked
+
+
+def check_answers(contract: Contract, sentences: Sequence[Sentence], model: Model, progress: Progress) -> None:
+    """The reader looks at a few short passages, and the language model only at the one that seems to answer."""
+    asked = [(sentence, question) for sentence in sentences for question in sentence.finding.questions]
+    progress("Searching the contract", 0, len(asked))
+    finder, claims = EvidenceFinder(contract), []
+    for done, (sentence, question) in enumerate(asked, 1):
+        phrase = question.phrase.text if question.phrase else ""
+        best, chance = best_answer(finder.candidates(question.text, sentence), phrase)
+        if best and chance >= LEAST_CHANCE:
+            prompt = render("ambiguity/answered", passage=best.passage.in_context, question=question.text)
+            claims.append(_Claim(sentence, question, [best.passage], prompt, chance / (1 - chance) / LEAST_ODDS))
+        progress("Searching the contract", done, len(asked))
+    _set_aside(contract, claims, model, progress)
+
+
+def check_answers_as_published(
+    contract: Contract, sentences: Sequence[Sentence], model: Model, progress: Progress
+) -> None:
+    """The language model reads the four nearest chunks for every question."""
+    asked = [(sentence, question) for sentence in sentences for question in sentence.finding.questions]
+    pieces, claims = chunks(contract), []
+    rankings = PassageIndex([piece.text for piece in pieces]).dense([q.text for _, q in asked], PUBLISHED_CHUNKS)
+    for (sentence, question), ranking in zip(asked, rankings, strict=True):
+        found = [pieces[position] for position in ranking]
+        prompt = render("ambiguity/answered_in_chunks", chunks=[piece.text for piece in found], question=question.text)
+        claims.append(_Claim(sentence, question, found, prompt))
+    _set_aside(contract, claims, model, progress)
+
+
+def _set_aside(contract: Contract, claims: list[_Claim], model: Model, progress: Progress) -> None:
+    decisions = [Decision(claim.prompt, ["Yes", "No"]) for claim in claims]
+    for claim, reply in zip(claims, model.decide(decisions, partial(progress, "Checking answers")), strict=True):
+        if reply.status != "ok":
+            claim.sentence.finding.fail(reply.status, reply.error)
+            continue
+        yes = reply.probabilities["Yes"] if reply.probabilities else float(reply.text == "Yes")
+        if claim.odds * yes >= 1 - yes:
+            claim.question.answered = True
+            claim.question.evidence = [span_at(contract, passage.start, passage.end) for passage in claim.passages]

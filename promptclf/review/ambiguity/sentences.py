@@ -1,0 +1,59 @@
+"""The sentences under review, and how words are traced back to the contract's text."""
+
+import re
+from dataclasses import dataclass
+
+from promptclf.documents import Clause, Contract
+from promptclf.review.ambiguity.passages import last_words, lead_in_text
+from promptclf.review.results import Finding, Span
+
+LEAD_IN_WORDS = 60
+_TAIL_WORDS = 5
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A finding in the making, with the words that models read."""
+
+    finding: Finding
+    plain: str
+    lead_in: str = ""
+
+    @classmethod
+    def of(cls, clause: Clause) -> "Sentence":
+        finding = Finding(text=clause.text, start=clause.start, end=clause.end, section=clause.section, stage="scorer")
+        return cls(finding, clause.plain, last_words(lead_in_text(clause), LEAD_IN_WORDS))
+
+    @classmethod
+    def given(cls, contract: Contract, text: str) -> "Sentence":
+        """A caller's string. If it joins a list item to its lead-in, it is placed at the item."""
+        words = text.split()
+        tails = (" ".join(words[first:]) for first in range(max(len(words) - _TAIL_WORDS, 0) + 1))
+        span = None
+        if locate(contract, " ".join(words[-_TAIL_WORDS:])):
+            span = next((found for tail in tails if (found := locate(contract, tail))), None)
+        if not span:
+            return cls(Finding(text=text, start=None, end=None, stage="scorer"), " ".join(words))
+        for clause in contract.clauses_in(span.start, span.end):
+            if clause.text.split() == words:
+                return cls.of(clause)
+        finding = Finding(text=text, start=span.start, end=span.end, section=span.section, stage="scorer")
+        return cls(finding, " ".join(words))
+
+
+def span_at(contract: Contract, start: int, end: int) -> Span:
+    section = next((clause.section for clause in contract.clauses_in(start, end)), None)
+    return Span(start=start, end=end, text=contract.text[start:end], section=section)
+
+
+def locate(contract: Contract, words: str, start: int = 0, end: int | None = None) -> Span | None:
+    """The first place between the offsets that has these words, whatever their spacing, case or emphasis."""
+    if not words.strip():
+        return None
+    pieces = re.findall(r"\w+|\S", words)
+    pattern = r"(?<![^\W_])" * pieces[0].isalnum() + r"[\s*_\\]*+".join(map(re.escape, pieces))
+    pattern = pattern.replace(r"[\s*_\\]*+\*", r"[\s\\]*+\*").replace(r"[\s*_\\]*+_", r"[\s\\]*+_")
+    match = re.compile(pattern + r"(?![^\W_])" * pieces[-1].isalnum(), re.I).search(
+        contract.text, start, len(contract.text) if end is None else end
+    )
+    return span_at(contract, *match.span()) if match else None
