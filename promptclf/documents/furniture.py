@@ -21,6 +21,11 @@ _FILING_NUMBER = re.compile(
 _LEGEND = re.compile(
     r"(?i)^\W*+(?:certain|confidential|portions|information|\*).{0,200}\b(?:omitted|redacted|excluded)\b"
 )
+# The notice of redaction that filings repeat on every page, often run into the text.
+_REDACTION = re.compile(
+    r"(?i)\bcertain\s(?:\w+\s){0,2}information\b[^.]{0,160}?\b(?:omitted|redacted|excluded)\b[^.]{0,80}?"
+    r"\bnot\smaterial\b[^.]{0,120}?\b(?:publicly\sdisclosed|private\sor\sconfidential)\.?"
+)
 _FILED = re.compile(r"(?i)confidential\s+treatment|filed\s+separately|competitive(?:ly)?\s+harm")
 _NOTICE = re.compile(r"(?i)confidential|omitted|redacted|rights reserved|©|securities and exchange")
 _OPERATIVE = re.compile(r"(?i)\b(?:shall|must|may|will|agrees?|means)\b|:$")
@@ -31,7 +36,7 @@ _LAST_NUMBER = re.compile(r"(?<=\s)(\d{1,3})(?=[ \t]*+(?:\n{4}|\s++Source: ))")
 def furniture(text: str) -> list[Span]:
     """Return ordered spans of furniture. Neighbours with only whitespace between them are merged."""
     lines = [match.span() for match in re.finditer(r"\S(?:[^\n]*\S)?", text)]
-    pages = [match.span() for match in _STAMP.finditer(text)]
+    pages = [match.span() for match in (*_STAMP.finditer(text), *_REDACTION.finditer(text))]
     pages += [span for span in lines if _is_furniture(text[slice(*span)])]
     pages += _numbers_at_page_ends(text)
     debris = [match.span() for match in (*_RULE.finditer(text), *_FILING_NUMBER.finditer(text, 0, 400))]

@@ -28,7 +28,7 @@ def _explained(repo: str) -> Iterator[None]:
     except HFValidationError as error:
         raise ModelError(f"{repo!r} is not a hub name of the form OWNER/REPO.") from error
     except Exception as error:  # the hub client lets its HTTP library's own errors through
-        cause = error.__cause__ if isinstance(error.__cause__, Exception) else error
+        cause = error if isinstance(error, HfHubHTTPError) else error.__cause__ or error
         if isinstance(cause, HfHubHTTPError):
             reason = f"the hub answered HTTP {cause.response.status_code}. Check the name; a gated model needs HF_TOKEN"
         else:

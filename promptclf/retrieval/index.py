@@ -4,10 +4,15 @@ import uuid
 import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from promptclf.retrieval.embedding import embedder
+
+if TYPE_CHECKING:
+    from chromadb.api import ServerAPI
 
 Ranking = list[int]
 """Positions of passages, the best first."""
@@ -20,19 +25,15 @@ class PassageIndex:
 
     def __init__(self, passages: Sequence[str]) -> None:
         import bm25s
-        import chromadb
+        from chromadb import Collection
 
         self._size = len(passages)
         self.vectors = embedder().embed(passages)
-        # The explicit settings keep CHROMA_* variables from pointing the client at a server.
-        settings = chromadb.Settings(anonymized_telemetry=False, chroma_api_impl="chromadb.api.rust.RustBindingsAPI")
-        client = chromadb.EphemeralClient(settings)
-        name = uuid.uuid4().hex  # ephemeral clients share one store
-        self._collection = client.create_collection(
-            name, embedding_function=None, configuration={"hnsw": {"space": "cosine", "ef_search": 400}}
-        )
-        weakref.finalize(self, client.delete_collection, name).atexit = False
-        step = client.get_max_batch_size()
+        chroma, name = _chroma(), uuid.uuid4().hex
+        model = chroma.create_collection(name, configuration={"hnsw": {"space": "cosine", "ef_search": 400}})
+        self._collection = Collection(chroma, model, embedding_function=None)
+        weakref.finalize(self, chroma.delete_collection, name).atexit = False
+        step = chroma.get_max_batch_size()
         for start in range(0, self._size, step):
             batch = self.vectors[start : start + step]
             self._collection.add([str(start + row) for row in range(len(batch))], batch)
@@ -54,6 +55,18 @@ class PassageIndex:
             scores = self._bm25.get_scores(terms) if self._bm25 and terms else np.empty(0)
             rankings.append([int(i) for i in np.argsort(-scores, kind="stable")[:top] if scores[i] > 0])
         return rankings
+
+
+@cache
+def _chroma() -> "ServerAPI":
+    """An in-memory Chroma of our own. `EphemeralClient` would clash with the caller's, and obey CHROMA_* variables."""
+    from chromadb.api import ServerAPI
+    from chromadb.config import Settings, System
+
+    system = System(Settings(chroma_api_impl="chromadb.api.rust.RustBindingsAPI", is_persistent=False))
+    chroma = system.instance(ServerAPI)  # type: ignore[type-abstract]
+    system.start()
+    return chroma
 
 
 def fuse(rankings: Iterable[Ranking]) -> Ranking:

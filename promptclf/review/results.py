@@ -11,7 +11,7 @@ Tier = Literal["high", "medium", "low"]
 
 
 class _Result(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
+    model_config = ConfigDict(use_attribute_docstrings=True, json_schema_serialization_defaults_required=True)
 
 
 class Span(_Result):

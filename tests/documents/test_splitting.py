@@ -201,3 +201,13 @@ def test_a_street_number_opens_no_section() -> None:
     contract = parse_contract("4. Notices go to:\nAcme Ltd.\n1 High Street\nSigned for and on behalf of Acme Ltd.")
     assert [section.number for section in contract.sections] == ["4"]
     assert contract.clauses[-1].kind == "signature"
+
+
+def test_a_notice_of_redaction_run_into_the_text_is_not_a_sentence():
+    notice = (
+        "Certain identified information has been excluded because it is both not material and would likely cause "
+        "competitive harm if publicly disclosed."
+    )
+    contract = parse_contract(f"Client shall pay the fees. {notice} Client may end the work on notice.")
+    sentences = [clause.plain for clause in contract.clauses if clause.kind == "sentence"]
+    assert sentences == ["Client shall pay the fees.", "Client may end the work on notice."]

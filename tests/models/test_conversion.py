@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, PreTrainedTokenizerFast
 
 from promptclf.errors import ModelError
 from promptclf.models import Message, load_model
@@ -20,7 +20,8 @@ TEXTS = [
 
 
 def test_tokens_match_transformers(checkpoint, full_model, example):
-    reference = AutoTokenizer.from_pretrained(checkpoint)
+    # This class runs the model's tokenizer.json as it is; AutoTokenizer leaves out its step that splits off digits.
+    reference = PreTrainedTokenizerFast.from_pretrained(checkpoint)
     for text in [*TEXTS, example.read_text(encoding="utf-8")]:
         rendered = reference.apply_chat_template(
             [{"role": "user", "content": text}], add_generation_prompt=True, tokenize=False

@@ -1,6 +1,8 @@
+import chromadb
 import numpy as np
 
 from promptclf.retrieval import PassageIndex, embedder, fuse
+from promptclf.retrieval.index import _chroma
 
 PASSAGES = ["Invoices are payable in thirty days.", "Texas law governs.", "The XJ-900 pumps ship in crates."]
 
@@ -25,8 +27,16 @@ def test_the_environment_cannot_send_passages_to_a_chroma_server(server, monkeyp
     monkeypatch.setenv("CHROMA_API_IMPL", "chromadb.api.fastapi.FastAPI")
     monkeypatch.setenv("CHROMA_SERVER_HOST", "127.0.0.1")
     monkeypatch.setenv("CHROMA_SERVER_HTTP_PORT", str(server.server_port))
+    _chroma.cache_clear()
     assert PassageIndex(PASSAGES).dense(["Texas"], 1) == [[1]]
     assert not server.requests
+
+
+def test_the_callers_own_chroma_client_is_left_alone():
+    before = PassageIndex(PASSAGES)
+    client = chromadb.EphemeralClient(chromadb.Settings(anonymized_telemetry=False))
+    assert before.dense(["Texas"], 1) == PassageIndex(PASSAGES).dense(["Texas"], 1) == [[1]]
+    assert client.count_collections() == 0
 
 
 def test_fusion_prefers_what_both_rankings_hold():

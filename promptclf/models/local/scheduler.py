@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from os.path import commonprefix
 
 from promptclf.models.local.llama import BATCH_TOKENS, Cell, Context, Logits
 
@@ -145,7 +144,7 @@ def _branch_points(jobs: Sequence[Job]) -> list[Job]:
 
 
 def _common_length(a: list[int], b: list[int]) -> int:
-    return len(commonprefix([a, b]))  # type: ignore[list-item]
+    return next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
 
 
 def _begins(job: Job, tokens: list[int]) -> bool:

@@ -9,13 +9,14 @@ _CUES = {
         r"(?:(?:commercially |all )?reasonable (?:best |commercial |good faith )?|best |diligent |good faith )"
         r"(?:efforts?|endeavou?rs?)|good faith|diligent(?:ly)?|due care|actively|vigorously",
     ),
-    "reason": ("leaves the parties to agree on what is reasonable", r"(?:commercially )?(?:un)?reasonabl[ey]"),
+    "reason": ("gives no test of what is reasonable", r"(?:commercially )?(?:un)?reasonabl[ey]"),
     "time": (
         "sets no deadline",
         r"as soon as (?:is )?(?:reasonably |commercially )?(?:practicable|practical|possible|feasible)"
         r"|in a timely (?:manner|fashion)|without (?:undue |unreasonable )?delay|in due course|prompt(?:ly)?|timely"
-        r"|immediately(?! (?:preceding|following|prior|before|available))"
-        r"|expeditious(?:ly)?|forthwith|(?<!days )(?<!months )in advance",
+        r"|(?<!terminate )(?<!effective )(?<!terminate this Agreement )(?:immediately|forthwith)"
+        r"(?! (?:preceding|following|prior|before|available|(?:to )?terminate))"
+        r"|expeditious(?:ly)?|(?<!days )(?<!months )(?<!due )(?<!paid )(?<!payable )in advance",
     ),
     "frequency": (
         "does not say how often",
@@ -25,7 +26,8 @@ _CUES = {
     "degree": (
         "sets no threshold",
         r"material(?= (?:breach|adverse|default|change|respect|term|obligation|provision|extent))"
-        r"|materially|substantial(?:ly all|ly)?|significant(?:ly)?|undue|unduly|excessive(?:ly)?|serious(?:ly)?|major|minor|minimal"
+        r"|materially|substantial(?:ly all|ly)?|significant(?:ly)?|undue|unduly"
+        r"|excessive(?:ly)?|serious(?:ly)?|major|minor|minimal"
         r"|approximately|primarily|generally(?! accepted accounting)|prominent(?:ly)?",
     ),
     "fitness": (
@@ -72,7 +74,7 @@ _FUNCTION_WORDS = (
 _CONTENT_WORD = rf" (?!(?:{_FUNCTION_WORDS})\b)[a-z][\w'’-]*"
 _MODIFIED = re.compile(rf"{_CONTENT_WORD}(?:(?! \w+(?:ed|ing|ly)\b){_CONTENT_WORD})?", re.I)
 _MID_SENTENCE = re.compile(r'(?<=[a-z,] )|(?<=["“])')
-_JOINT = re.compile(r"(?:,? (?:and|or|and/or))? ?", re.I)
+_JOINT = re.compile(r",? (?:and|or|and/or) ", re.I)
 
 
 def find_cues(text: str) -> list[re.Match[str]]:

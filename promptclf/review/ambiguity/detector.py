@@ -16,13 +16,12 @@ from promptclf.review.ambiguity.answers import check_answers, check_answers_as_p
 from promptclf.review.ambiguity.merging import merge_across
 from promptclf.review.ambiguity.questions import write_questions
 from promptclf.review.ambiguity.scorer import Scorer, shipped_scorer
-from promptclf.review.ambiguity.sentences import Sentence
+from promptclf.review.ambiguity.sentences import Sentence, reviewable
 from promptclf.review.ambiguity.verdicts import give_verdicts
 from promptclf.review.results import Finding, Review, Tier
 
 METHODS = ("staged", "conrap", "attribute", "direct", "cot", "modified_cot")
 TIERS: dict[Tier, float] = {"high": 0.8, "medium": 0.65, "low": 0.5}  # the least score of each
-MIN_WORDS = 4  # a shorter "sentence" is a table cell or a redaction
 
 _LABELS: dict[object, bool] = {True: True, False: False, "ambiguous": True, "not ambiguous": False, "clear": False}
 
@@ -83,9 +82,8 @@ class AmbiguityDetector:
     def review(self, contract: Contract) -> Review:
         """What `detect` finds, with the contract's text and how much each stage read."""
         started = time.perf_counter()
-        clauses = [c for c in contract.clauses if c.kind == "sentence" and len(c.plain.split()) >= MIN_WORDS]
         model = self._model_for(contract)
-        findings = self._run(contract, [Sentence.of(clause) for clause in clauses], model, self.top)
+        findings = self._run(contract, reviewable(contract), model, self.top)
         read = Counter(finding.stage for finding in findings)
         read["attributes"] += read["retrieval"]
         read["scorer"] = len(findings) if self.method == "staged" else 0

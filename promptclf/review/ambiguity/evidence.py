@@ -9,7 +9,7 @@ from promptclf.retrieval import PassageIndex, embedder, fuse
 from promptclf.review.ambiguity.passages import Passage, short_passages
 from promptclf.review.ambiguity.sentences import Sentence
 
-CANDIDATES = 4  # besides the sentence itself
+CANDIDATES = 4  # besides the sentence itself, and the best definition and cited passage
 _DEPTH = 20  # of each ranking that is fused
 
 
@@ -49,9 +49,10 @@ class EvidenceFinder:
         rankings = [*self._index.dense([question], _DEPTH), *self._index.lexical([question], _DEPTH)]
         rankings += [best(definitions, 2), best(cited, CANDIDATES), following]
         others = [position for position in fuse(rankings) if position not in own]
+        linked = [position for position in best(definitions, 1) + best(cited, 1) if position not in own]
         return [
             Candidate(question, self._passages[p], p in own, p in definitions, float(similarity[p]))
-            for p in [*best(own, 1), *others[:CANDIDATES]]
+            for p in dict.fromkeys([*best(own, 1), *others[:CANDIDATES], *linked])
         ]
 
     def _within(self, spans: Sequence[tuple[int, int]]) -> list[int]:

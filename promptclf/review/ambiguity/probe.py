@@ -71,7 +71,7 @@ def _lacks_figure(question: str, text: str) -> bool:
 
 
 def _own_chance(question: str, phrase: str, reading: Reading) -> float:
-    """A sentence always seems to answer its own question ("How soon?" "Promptly"), so only a figure or a name counts."""
+    """A sentence always seems to answer its own question ("How soon?" "Promptly"): only figures and names count."""
     answer, margin = reading.answer, min(reading.margin, 4)
     asked, said = map(set, stems([question, answer]))
     if find_cues(answer) or "*" in answer or said <= asked:  # asterisks mark a redaction

@@ -23,6 +23,7 @@ def write_questions(
 ) -> None:
     """`guided` adds worked examples and cues to the published zero-shot prompt, and drops unsound points."""
     requests = [attribute_request(sentence, guided) for sentence in sentences]
+    terms = {definition.term.lower() for definition in contract.definitions}
     known = set(re.findall(r"\w+", contract.text.lower()))
     for sentence, reply in zip(
         sentences, model.generate(requests, partial(progress, "Writing questions")), strict=True
@@ -35,7 +36,7 @@ def write_questions(
         points = Attributes.model_validate_json(reply.text).points
         finding.truncated = reply.truncated
         whole = points[:-1] if reply.truncated else points
-        sound = [point for point in whole if not (guided and _is_unsound(point, known, sentence))]
+        sound = [point for point in whole if not (guided and _is_unsound(point, known, terms, sentence))]
         finding.questions = distinct([_question(contract, sentence, point) for point in sound])
         finding.settle("ambiguous" if finding.questions or reply.truncated else "clear")
 
@@ -48,10 +49,12 @@ def attribute_request(sentence: Sentence, guided: bool) -> Generation:
     return Generation(messages, at_most(room), max_tokens=(room + 1) * TOKENS_A_POINT, quotes_from=sentence.plain)
 
 
-def _is_unsound(point: Point, known: set[str], sentence: Sentence) -> bool:
-    """Small models call figures vague, and borrow parties from the prompt's examples."""
-    if isinstance(point, Vague) and re.search(r"\b\d", point.vague) and not cue_reason(point.vague):
-        return True
+def _is_unsound(point: Point, known: set[str], terms: set[str], sentence: Sentence) -> bool:
+    """Small models call figures and defined terms vague, and borrow parties from the prompt's examples."""
+    if isinstance(point, Vague) and not cue_reason(point.vague):
+        words = point.vague.lower().removeprefix("the ").removeprefix("this ")
+        if words in terms or re.search(r"\b\d", words):
+            return True
     names = {name.lower() for name in re.findall(r"(?<=[a-z] )[A-Z][a-z]+\b", point.question)}
     return any(name.removesuffix("s") not in sentence.plain.lower() for name in names - known)
 

@@ -8,6 +8,7 @@ from promptclf.review.ambiguity.passages import last_words, lead_in_text
 from promptclf.review.results import Finding, Span
 
 LEAD_IN_WORDS = 60
+MIN_WORDS = 5  # a shorter "sentence" is a table cell, a label or a redaction
 _TAIL_WORDS = 5
 
 
@@ -41,6 +42,11 @@ class Sentence:
         return cls(finding, " ".join(words))
 
 
+def reviewable(contract: Contract) -> list[Sentence]:
+    """Not titles, contents, signature blocks or page furniture."""
+    return [Sentence.of(c) for c in contract.clauses if c.kind == "sentence" and len(c.plain.split()) >= MIN_WORDS]
+
+
 def span_at(contract: Contract, start: int, end: int) -> Span:
     section = next((clause.section for clause in contract.clauses_in(start, end)), None)
     return Span(start=start, end=end, text=contract.text[start:end], section=section)
@@ -50,10 +56,11 @@ def locate(contract: Contract, words: str, start: int = 0, end: int | None = Non
     """The first place between the offsets that has these words, whatever their spacing, case or emphasis."""
     if not words.strip():
         return None
-    pieces = re.findall(r"\w+|\S", words)
-    pattern = r"(?<![^\W_])" * pieces[0].isalnum() + r"[\s*_\\]*+".join(map(re.escape, pieces))
-    pattern = pattern.replace(r"[\s*_\\]*+\*", r"[\s\\]*+\*").replace(r"[\s*_\\]*+_", r"[\s\\]*+_")
-    match = re.compile(pattern + r"(?![^\W_])" * pieces[-1].isalnum(), re.I).search(
-        contract.text, start, len(contract.text) if end is None else end
-    )
+    pieces = re.findall(r"[^\W_]+|\S", words)
+    pattern = r"(?<![^\W_])" * pieces[0].isalnum() + re.escape(pieces[0])
+    for piece in pieces[1:]:
+        markup = re.escape("*_\\".replace(piece, ""))
+        pattern += rf"[\s{markup}]*+{re.escape(piece)}"
+    pattern += r"(?![^\W_])" * pieces[-1].isalnum()
+    match = re.compile(pattern, re.I).search(contract.text, start, len(contract.text) if end is None else end)
     return span_at(contract, *match.span()) if match else None

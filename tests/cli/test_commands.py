@@ -1,0 +1,151 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+from promptclf import Review
+
+REPLY = '{"points": [{"missing": "the colour", "question": "Which colour must the zebras be?"}]}'
+
+
+def start(*arguments, **environment):
+    return subprocess.Popen(
+        [sys.executable, "-m", "promptclf", *map(str, arguments)],
+        env=os.environ | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+
+
+def run(*arguments, **environment):
+    process = start(*arguments, **environment)
+    out, errors = process.communicate()
+    return process.returncode, out, errors
+
+
+def result(stem="sponsorship-agreement"):
+    return Review.model_validate_json(Path("reviews", stem, "review.json").read_bytes())
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def hosted(server):
+    server.respond = lambda body: REPLY
+    return ["--model", "openai:any", "--base-url", server.url, "--method", "attribute"]
+
+
+def test_a_review_on_a_local_model_needs_no_hub_and_no_store_keeps_nothing(example, small_gguf, free_port):
+    arguments = ["review", example, "--model", small_gguf, "--top", "2", "--no-store"]
+    assert run(*arguments)[0] == 0  # fetches the embedder and the reader
+    code, out, _ = run(*arguments, HF_ENDPOINT=f"http://127.0.0.1:{free_port()}")
+    assert code == 0
+    assert result().read["attributes"] == 2
+    assert f"{len(result().unexamined)} flagged but not examined" in out
+    assert sorted(path.name for path in Path().rglob("*") if path.is_file()) == ["review.html", "review.json"]
+
+
+def test_the_same_job_runs_on_llama_server(example, llama_server):
+    code, _, errors = run("review", example, "--model", "openai:small", "--top", "2", OPENAI_BASE_URL=llama_server)
+    assert code == 0, errors
+    assert result().examined[0].questions
+
+
+def test_a_killed_run_repeats_no_stored_request(example, server, hosted):
+    stalled, release = threading.Semaphore(0), threading.Event()
+    answers = threading.Semaphore(10)
+
+    def respond(body):
+        if not answers.acquire(blocking=False):
+            stalled.release()
+            release.wait()
+        return REPLY
+
+    server.respond = respond
+    with start("review", example, *hosted) as process:
+        for _ in range(8):  # every connection is stalled, so ten answers have been stored
+            assert stalled.acquire(timeout=120)
+        process.kill()
+    release.set()
+    assert not list(Path("reviews").iterdir())
+
+    server.requests.clear()
+    assert run("review", example, *hosted)[0] == 0
+    assert len(server.requests) == result().sentences - 10
+
+
+def test_cache_shows_and_removes_one_contract_or_all(example, hosted, home):
+    Path("secret.txt").write_text("Zanzibar Holdings shall deliver promptly.")
+    run("review", example, "secret.txt", *hosted)
+    shown = run("cache")[1]
+    assert str(home) in shown and "secret.txt: 1 answer" in shown
+
+    Path("secret.txt").rename("moved.txt")
+    assert "Removed 1 answer" in run("cache", "clear", "moved.txt")[1]
+    stored = (home / "answers.sqlite").read_bytes()
+    assert b"Zanzibar" not in stored and b"Tickets" in stored
+    assert run("cache", "clear", "moved.txt")[0] == 1
+    assert run("cache", "clear")[0] == 0
+    assert not list(home.iterdir())
+
+
+def test_failed_sentences_are_reported_and_the_exit_status_says_so(example, server, hosted):
+    server.respond = lambda body: "No JSON" if "Audit" in body["messages"][-1]["content"] else REPLY
+    code, _, errors = run("review", example, *hosted)
+    assert code == 1
+    assert f"{len(result().failed)} sentences" in errors
+    assert result().examined
+
+
+def test_one_bad_file_stops_no_other(example):
+    code, _, errors = run("review", "gone.txt", example, "--top", "0")
+    assert (code, errors) == (1, "Error: gone.txt does not exist.\n")
+    assert result().unexamined
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("empty.txt", "is empty"),
+        ("binary.txt", "binary data"),
+        ("a.txt a.md", "would share one report"),
+        ("a.txt --top some", "--top must be"),
+        ("a.txt -o empty.txt", "empty.txt"),
+        ("a.txt --model gpt", "Unknown model 'gpt'"),
+        ("a.txt --model gone.gguf", "no model file"),
+        ("a.txt --model broken.gguf", "Cannot load"),
+        ("a.txt --model hf:owner/refused", "HTTP 403"),
+        ("a.txt", "Cannot download HuggingFaceTB/SmolLM2-1.7B-Instruct"),
+        ("a.txt --model openai:any --base-url http://127.0.0.1:{port}/v1", "Cannot reach http://127.0.0.1"),
+        ("a.txt --model openai:any", "OPENAI_API_KEY"),
+    ],
+)
+def test_an_error_is_one_line(arguments, message, example, server, free_port):
+    shutil.copy(example, "a.txt")
+    Path("empty.txt").touch()
+    for name in ("binary.txt", "broken.gguf"):
+        Path(name).write_bytes(bytes(range(256)))
+    hub = server.url.removesuffix("/v1")  # refuses every download
+    code, out, errors = run("review", *arguments.format(port=free_port()).split(), HF_ENDPOINT=hub)
+    assert (code, out) == (1, "")
+    assert message in errors
+    assert len(errors.splitlines()) == 1
+
+
+def test_clauses_prints_offsets_that_match_in_any_locale():
+    text = "1. Fees. Buyer pays €5 \x1b[2J monthly. Seller delivers the goods."
+    Path("a.txt").write_text(text, encoding="utf-8")
+    clauses = json.loads(run("clauses", "a.txt", "--json")[1])
+    assert [text[clause["start"] : clause["end"]] for clause in clauses] == [clause["text"] for clause in clauses]
+    assert (clauses[-1]["section"], clauses[-1]["page"]) == ("1", None)
+    code, out, _ = run("clauses", "a.txt", PYTHONIOENCODING="ascii")
+    assert code == 0 and "Seller delivers" in out and "\x1b" not in out
