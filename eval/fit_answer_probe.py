@@ -29,9 +29,8 @@ REAL_WEIGHT = 2  # of a question that the model wrote, beside one about a clause
 Asked = tuple[list[Candidate], list[tuple[int, int]], int]
 
 
-def about_clause_types() -> Iterator[Asked]:
+def about_clause_types(unused: set[str]) -> Iterator[Asked]:
     rng = random.Random(0)
-    unused = {case.title for case in cases("train", TUNING_PAIRS)} | set(cuad("test"))
     titles = [t for t, item in cuad().items() if t not in unused and 1500 < len(item["context"].split()) < 9000]
     rng.shuffle(titles)
     for title in titles[:CONTRACTS]:
@@ -41,9 +40,9 @@ def about_clause_types() -> Iterator[Asked]:
                 yield finder.candidates(rng.choice(QUESTIONS[kind]), None), spans, 1
 
 
-def written_by_the_model() -> Iterator[Asked]:
+def written_by_the_model(unused: set[str]) -> Iterator[Asked]:
     rows = [json.loads(line) for line in Path(__file__).with_name("answer_labels.jsonl").read_bytes().splitlines()]
-    for title in dict.fromkeys(row["title"] for row in rows):
+    for title in dict.fromkeys(row["title"] for row in rows if row["title"] not in unused):
         contract = parse_contract(cuad()[title]["context"])
         finder = EvidenceFinder(contract)
         for row in rows:
@@ -53,9 +52,10 @@ def written_by_the_model() -> Iterator[Asked]:
 
 
 def main() -> None:
+    unused = {case.title for case in cases("train", TUNING_PAIRS)} | set(cuad("test"))
     rows = [
         (probe.features(candidate, reading), overlaps(candidate.passage.start, candidate.passage.end, spans), weight)
-        for candidates, spans, weight in [*about_clause_types(), *written_by_the_model()]
+        for candidates, spans, weight in [*about_clause_types(unused), *written_by_the_model(unused)]
         for candidate, reading in probe.read([candidate for candidate in candidates if not candidate.own])
     ]
     x, y, weights = map(np.array, zip(*rows, strict=True))

@@ -12,6 +12,11 @@ def home() -> Path:
     return Path(os.environ.get("PROMPTCLF_HOME") or user_cache_path("promptclf")).expanduser()
 
 
+def printable(name: str | Path) -> str:
+    """A file's name as valid text, which on Linux it need not be."""
+    return os.fsencode(name).decode(errors="replace")
+
+
 def write_private(path: Path, content: bytes) -> None:
     """Write a file that only its owner can read. It appears whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)

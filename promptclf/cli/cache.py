@@ -43,6 +43,7 @@ def clear(
 ) -> None:
     """Remove all stored text, or one contract's. Reports and models stay."""
     from promptclf.documents import read_contract
+    from promptclf.files import printable
     from promptclf.models import AnswerStore
     from promptclf.models.store import Source
 
@@ -54,7 +55,7 @@ def clear(
     path, digest = Path(contract).resolve(), None
     with suppress(DocumentError):  # the file may be gone; if it was only moved, its text finds it
         digest = Source.of(read_contract(path).text, "", None).digest
-    found = [s for s in store.sources() if s.digest == digest or s.path == str(path) or s.name == contract]
+    found = [s for s in store.sources() if s.digest == digest or s.path == printable(path) or s.name == contract]
     if not found:
         raise SettingError(f"The store holds nothing from {contract}. `promptclf cache` lists what it holds.")
     print(f"Removed {count(store.remove(found), 'answer')} with text from {one_line(contract)}.")

@@ -1,6 +1,8 @@
 """promptclf review"""
 
+import os
 import shutil
+import sys
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -53,7 +55,8 @@ def review(
                 result = promptclf.review_contract(contract, checks.split(","), top=limit, progress=progress, **options)
         except KeyboardInterrupt:
             complain("Stopped." + " The answers so far are stored: run the same command to go on." * store)
-            raise
+            sys.stdout.flush()
+            os._exit(130)  # a plain exit would wait for the requests that a server has in hand
         page = promptclf.write_review(result, folder)
         print(*_summary(result), f"Report: {page}\n", sep="\n")
         if result.failed:

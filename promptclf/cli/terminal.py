@@ -36,7 +36,7 @@ def progress_display() -> Iterator[Progress]:
     from rich.console import Console
 
     console = Console(stderr=True)
-    columns = [bars.SpinnerColumn(), "{task.description}", bars.BarColumn(), "{task.fields[state]}"]
+    columns = (bars.SpinnerColumn(), "{task.description}", bars.BarColumn(), "{task.fields[state]}")
     display = bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     task = display.add_task("", state="", visible=False)
     current, started, logged, instant = "", 0.0, time.monotonic(), 0

@@ -12,6 +12,7 @@ from promptclf.documents.parts import Clause, Definition, Reference, Section
 from promptclf.documents.reading import MARKDOWN_SUFFIXES, read_text
 from promptclf.documents.references import Citations
 from promptclf.documents.splitting import split
+from promptclf.files import printable
 
 _Part = TypeVar("_Part", Clause, Reference)
 
@@ -56,7 +57,7 @@ class Contract:
 def read_contract(path: str | os.PathLike[str]) -> Contract:
     """Read a text or Markdown file. Raises DocumentError if that cannot be done."""
     path = Path(path)
-    contract = parse_contract(read_text(path), path.stem, markdown=path.suffix.lower() in MARKDOWN_SUFFIXES)
+    contract = parse_contract(read_text(path), printable(path.stem), markdown=path.suffix.lower() in MARKDOWN_SUFFIXES)
     return replace(contract, path=path)
 
 

@@ -21,21 +21,35 @@ TIMEOUT = 600.0  # seconds; a server on a CPU queues requests for minutes
 REASONING_TOKENS = 8192  # added to the budget of a model that turns out to reason first
 _OPTIONAL = ("temperature", "seed", "logprobs")  # which some models refuse
 # Servers for open models parse these as control tokens wherever they stand.
-_CONTROL = re.compile(r"<[|｜][^<>\s]{1,60}>|</?(?:s|think|start_of_turn|end_of_turn)>|\[/?INST\]")
+_CONTROL = re.compile(
+    r"<[|｜][^<>\s]{1,60}>|<[^<>\s]{1,60}[|｜]>|</?(?:s|[be]os|think|tool_\w+|\w+_of_turn)>"
+    r"|\[/?(?:INST|SYSTEM_PROMPT|THINK|TOOL_\w+)\]"
+)
+_THIS_MACHINE = re.compile(r"(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|::1")
 
 
 class HostedModel(Model):
     def __init__(self, name: str, base_url: str | None = None) -> None:
         base_url = base_url or os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
-        address = urlsplit(base_url)
-        if address.scheme not in ("http", "https") or not address.hostname:
+        try:
+            address = urlsplit(base_url)
+            valid = address.scheme in ("http", "https") and address.port != 0 and base_url.isprintable()
+        except ValueError:
+            valid = False
+        if not (valid and address.hostname):
             raise ModelError("The base URL must look like http://localhost:8080/v1.")
         self._at_openai = address.hostname == "api.openai.com"
-        self._key = os.environ.get("OPENAI_API_KEY")
+        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
         if self._at_openai and not self._key:
             raise ModelError("Set OPENAI_API_KEY, or give the base URL of another server.")
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise ModelError("OPENAI_API_KEY holds a character that no key has, such as a curly quote.")
         self._client = openai.OpenAI(
-            base_url=base_url, api_key=self._key or "none", timeout=openai.Timeout(TIMEOUT, connect=10)
+            base_url=base_url,
+            api_key=self._key or "none",
+            timeout=openai.Timeout(TIMEOUT, connect=10),
+            # Text for a server on this machine must not go out through the environment's proxy.
+            http_client=openai.DefaultHttpx2Client(trust_env=not _THIS_MACHINE.fullmatch(address.hostname)),
         )
         self.name = name
         self.server = f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path.rstrip('/')}"

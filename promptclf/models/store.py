@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from promptclf.errors import StoreError
-from promptclf.files import home
+from promptclf.files import home, printable
 from promptclf.models.base import Answers, Generation, Model, Reply, Request
 
 FORMAT_VERSION = 1
@@ -42,7 +42,7 @@ class Source:
 
     @classmethod
     def of(cls, text: str, name: str, path: Path | None) -> "Source":
-        return cls(_digest(text), name, str(path.resolve()) if path else "")
+        return cls(_digest(text), name, printable(path.resolve()) if path else "")
 
 
 class AnswerStore:

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from promptclf import Review
+from promptclf.retrieval import embedder, reader
 
 REPLY = '{"points": [{"missing": "the colour", "question": "Which colour must the zebras be?"}]}'
 
@@ -19,6 +21,9 @@ def start(*arguments, **environment):
         env=os.environ | environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
+        preexec_fn=None
+        if os.name == "nt"
+        else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in a terminal
         text=True,
     )
 
@@ -130,6 +135,7 @@ def test_one_bad_file_stops_no_other(example):
     ],
 )
 def test_an_error_is_one_line(arguments, message, example, server, free_port):
+    embedder(), reader()  # fetched, so that only the fault under test is met
     shutil.copy(example, "a.txt")
     Path("empty.txt").touch()
     for name in ("binary.txt", "broken.gguf"):
@@ -149,3 +155,25 @@ def test_clauses_prints_offsets_that_match_in_any_locale():
     assert (clauses[-1]["section"], clauses[-1]["page"]) == ("1", None)
     code, out, _ = run("clauses", "a.txt", PYTHONIOENCODING="ascii")
     assert code == 0 and "Seller delivers" in out and "\x1b" not in out
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no SIGINT")
+def test_ctrl_c_does_not_wait_for_a_stalled_server(example, server, hosted):
+    stalled, release = threading.Event(), threading.Event()
+    server.respond = lambda body: (stalled.set(), release.wait(), REPLY)[-1]
+    with start("review", example, *hosted) as process:
+        try:
+            assert stalled.wait(120)
+            process.send_signal(signal.SIGINT)
+            assert "run the same command" in process.communicate(timeout=120)[1]
+        finally:
+            release.set()
+    assert process.returncode == 130
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_file_name_that_is_not_utf8(hosted):
+    name = os.fsdecode(b"caf\xe9.txt")
+    Path(name).write_text("Supplier shall deliver the goods promptly.")
+    assert run("review", name, *hosted)[0] == 0
+    assert "Removed 1 answer" in run("cache", "clear", name)[1]

@@ -101,10 +101,11 @@ def test_a_prompt_too_long_fails_alone(full_model):
     assert short.status == "ok"
 
 
-def test_the_memory_grows_for_a_long_prompt(recurrent_model, monkeypatch):
+def test_the_memory_grows_for_a_long_prompt(full_gguf, monkeypatch):
     monkeypatch.setattr(local, "CAPACITY", 256)
-    model = recurrent_model()
-    assert [model.decide([ask("word " * words)])[0].status for words in (5, 1500)] == ["ok", "ok"]
+    monkeypatch.setattr(local, "CAPACITY_STEP", 256)
+    model = local.LocalModel(full_gguf)
+    assert [model.decide([ask("word " * words)])[0].status for words in (5, 400)] == ["ok", "ok"]
 
 
 def test_the_model_works_after_an_interrupted_call(full_model):
@@ -122,3 +123,11 @@ def test_the_model_works_after_an_interrupted_call(full_model):
 def test_bad_options_are_refused(options):
     with pytest.raises(SettingError, match="two or more options"):
         ask("text", options)
+
+
+@pytest.mark.parametrize("gap", ["", " "])
+def test_options_are_spelt_as_the_template_spells_the_models_turns(recurrent_model, batches, gap):
+    turns = "{{ '[INST] ' ~ m.content ~ ' [/INST]' if m.role == 'user' else 'GAP' ~ m.content ~ eos_token }}"
+    model = recurrent_model("{% for m in messages %}" + turns.replace("GAP", gap) + "{% endfor %}")
+    model.decide([Decision([Message("user", "Due?")], ["Yes sir", "Yes indeed"])])
+    assert model.weights.text([cell.token for batch in batches for cell in batch]).endswith(f"[/INST]{gap}Yes")

@@ -115,3 +115,25 @@ def test_a_key_in_the_environment_selects_nothing(server, small_gguf, monkeypatc
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     assert load_model(small_gguf).generate([Generation(HELLO, max_tokens=2)])[0].text
     assert not server.requests
+
+
+def test_text_for_this_machine_does_not_go_through_a_proxy(server, free_port, monkeypatch):
+    monkeypatch.setenv("http_proxy", server.url.removesuffix("/v1"))
+    monkeypatch.setenv("no_proxy", "")
+    with pytest.raises(ModelError, match="Cannot reach"):
+        load_model("openai:any", base_url=f"http://127.0.0.1:{free_port()}/v1").generate([Generation(HELLO)])
+    assert not server.requests
+
+
+def test_a_key_with_a_line_end_works_and_a_garbled_one_is_named(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret\r")
+    assert load_model("openai:any", base_url=server.url).generate([Generation(HELLO)])[0].text == "Hello"
+    monkeypatch.setenv("OPENAI_API_KEY", "“sk-secret”")
+    with pytest.raises(ModelError, match="curly quote"):
+        load_model("openai:any", base_url=server.url)
+
+
+@pytest.mark.parametrize("url", ["localhost:8080", "http://127.0.0.1:80a/v1", "http://[::1/v1"])
+def test_a_malformed_base_url_is_named(url):
+    with pytest.raises(ModelError, match="must look like"):
+        load_model("openai:any", base_url=url)

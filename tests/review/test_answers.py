@@ -44,7 +44,13 @@ def test_a_question_is_set_aside_until_its_answer_is_removed(example, scripted, 
 
 @pytest.mark.parametrize(
     ("ending", "yes", "answered"),
-    [("within ten days", 0.5, True), ("promptly", 0.99, False), ("within ten days", 0, False)],
+    [
+        ("within ten days", 0.5, True),
+        ("promptly", 0.99, False),
+        ("as set out in Section 4.2", 0.99, False),
+        ("within fifteen days", 0.5, True),
+        ("within ten days", 0, False),
+    ],
 )
 def test_the_sentence_itself_answers_only_with_a_figure_and_the_model_can_object(scripted, ending, yes, answered):
     sentence = f"Supplier shall replace defective goods {ending}."

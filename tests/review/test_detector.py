@@ -28,6 +28,7 @@ By: ____________________
 Title: Duly qualified officer
 """
 CONTRACT = parse_contract(TEXT)
+CUES = ["reasonable efforts", "promptly"]
 POINTS = {
     "reasonable efforts to deliver": [
         {"vague": "reasonable efforts", "question": "What steps must Supplier take?"},
@@ -90,10 +91,11 @@ def test_like_questions_about_different_parties_are_not_merged(scripted):
     assert all(finding.questions for finding in AmbiguityDetector(scripted(points, yes=0)).detect(CONTRACT))
 
 
-def test_a_question_about_a_party_that_is_not_in_the_contract_is_dropped(scripted):
+def test_a_question_about_a_party_that_is_not_in_the_contract_is_replaced(scripted):
     points = {"efforts to deliver": [{"vague": "promptly", "question": "How soon must the Grower deliver?"}]}
-    findings = AmbiguityDetector(scripted(points)).detect(CONTRACT)
-    assert not any("Grower" in question.text for finding in findings for question in finding.questions)
+    finding = next(f for f in AmbiguityDetector(scripted(points, yes=0)).detect(CONTRACT) if f.section == "1")
+    assert finding.ambiguous
+    assert [q.text for q in finding.questions] == [f"What exactly is meant by “{cue}”?" for cue in CUES]
 
 
 def test_a_failed_sentence_has_no_label_and_stops_no_other(scripted):
@@ -106,7 +108,7 @@ def test_assess_gives_one_finding_for_each_string_in_order(scripted):
     sentences = [
         "Buyer shall pay $4,000 on 1 March 2021 under Section 1.",
         "Buyer shall: (b) keep appropriate records as necessary.",
-        "Tenant shall make reasonable repairs promptly.",
+        "Tenant shall promptly make reasonable and adequate repairs to the roof, as necessary on 1 March 2021 under",
         "Supplier shall use reasonable efforts to deliver the goods promptly.",
     ]
     clear, joined, absent, wrapped = AmbiguityDetector(scripted(yes=0), top=1).assess(CONTRACT, sentences)
@@ -155,3 +157,9 @@ def test_a_real_contract_on_a_real_model(small_gguf, example):
 def test_bad_settings_are_named(options, message):
     with pytest.raises(SettingError, match=message):
         review_contract(CONTRACT, **options)
+
+
+def test_short_list_items_are_reviewed():
+    contract = parse_contract("The Supplier shall:\n\n(a) use reasonable efforts; and\n\n(b) respond promptly.")
+    flagged = [finding.text for finding in AmbiguityDetector(top=0).detect(contract)]
+    assert {"(a) use reasonable efforts; and", "(b) respond promptly."} <= set(flagged)

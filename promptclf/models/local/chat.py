@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
@@ -38,6 +39,17 @@ class ChatFormat:
         if self._weights.adds_bos and tokens[:1] != [self._weights.bos]:
             tokens.insert(0, self._weights.bos)
         return tokens
+
+    def opening(self, text: str) -> list[int]:
+        """The tokens of a reply that begins with `text`."""
+        return self.words(" " * self._spaces_replies + text)
+
+    @cached_property
+    def _spaces_replies(self) -> bool:
+        """Whether the template, or a SentencePiece tokeniser, puts a space before the model's own turns."""
+        turns = [Message("user", "?"), Message("assistant", "Zebra"), Message("user", "?")]
+        spaced = " Zebra" in self._weights.text(self.prompt(turns))
+        return spaced and not self._weights.text(self.prompt(turns[:1])).endswith(" ")
 
     def words(self, text: str) -> list[int]:
         """Tokens that spell `text` in a reply, without the space that some tokenisers put first."""

@@ -35,7 +35,7 @@ def write_gguf(folder: Path, shards: Sequence[Path], target: Path, on_tensor: Ca
     _add_vocabulary(writer, config, tokeniser, settings)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    tensors: list[tuple[Path, str, np.dtype[np.floating]]] = []
+    tensors: list[tuple[Path, str, np.dtype[Any]]] = []
     for shard in shards:
         with safe_open(shard, "numpy") as file:
             for name in file.keys():  # noqa: SIM118

@@ -43,6 +43,6 @@ def _quote_pattern(text: str) -> str | None:
     """A regular expression for every short run of whole words in `text` that leaves no bracket open."""
     words = list(_WORD.finditer(text))
     runs = {text[first.start() : last.end()] for i, first in enumerate(words) for last in words[i : i + QUOTE_WORDS]}
-    quotes = sorted(run for run in runs if run.count("(") == run.count(")") and not re.search(r'["“”;]', run))
+    quotes = sorted(run for run in runs if not re.search(r'["“”;()]', re.sub(r'\([^"()]*\)', "", run)))
     escaped = (re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", quote) for quote in quotes)
     return f"^(?:{'|'.join(escaped)})$" if quotes else None

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -20,6 +20,7 @@ from promptclf.models.local.scheduler import SPARE_SEQUENCES, Job, Scheduler
 from promptclf.models.local.scoring import OptionTree
 from promptclf.models.local.writing import Writer
 
+ENGINE_VERSION = 1  # raise it when a change alters replies, so that stored ones are not served
 SLOTS = 24  # sequences at a time
 CAPACITY = 4096  # tokens of memory that they share; it grows for a request that needs more
 CAPACITY_STEP = 1024
@@ -41,7 +42,8 @@ class LocalModel(Model):
     def __init__(self, path: Path, thinking: bool = False) -> None:
         stat = path.stat()
         self.path, self.thinking = path, thinking
-        self.identity = f"{path.name} ({stat.st_size} bytes, modified {stat.st_mtime_ns}{', thinking' * thinking})"
+        details = f"{stat.st_size} bytes, modified {stat.st_mtime_ns}, engine {ENGINE_VERSION}"
+        self.identity = f"{path.name} ({details}{', thinking' * thinking})"
         self._scheduler: Scheduler | None = None
         self._lock = threading.Lock()
 
@@ -72,7 +74,7 @@ class LocalModel(Model):
                     clock = time.perf_counter()
 
     def _score(self, request: Decision, prompt: list[int]) -> _Work:
-        tree = OptionTree(prompt, [self.chat.words(option) for option in request.options])
+        tree = OptionTree(prompt, [self.chat.opening(option) for option in request.options])
 
         def reply() -> Reply:
             probabilities = dict(zip(request.options, tree.probabilities(), strict=True))
@@ -87,7 +89,7 @@ class LocalModel(Model):
             prompt,
             budget=request.max_tokens,
             end_tokens=self.weights.end_tokens,
-            matcher=schema_matcher(self.weights.grammar_vocabulary, schema, request.quotes_from) if schema else None,
+            grammar=schema and partial(schema_matcher, self.weights.grammar_vocabulary, schema, request.quotes_from),
             temperature=request.temperature,
             seed=request.seed,
         )

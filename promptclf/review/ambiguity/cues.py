@@ -45,7 +45,8 @@ _CUES = {
     "custom": (
         "relies on a practice or comparison that it does not describe",
         r"(?:industry|professional) (?:standards?|practices?)|best practices?|(?:normal|regular) business hours"
-        r"|customar(?:y|ily)|normal(?:ly)?|usual(?:ly)?|ordinary course|(?<!or not )similar|comparable|prevailing(?! party)"
+        r"|customar(?:y|ily)|normal(?:ly)?|usual(?:ly)?|ordinary course"
+        r"|(?<!or not )similar|comparable|prevailing(?! party)"
         r"|competitive",
     ),
     "discretion": (

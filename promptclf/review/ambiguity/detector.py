@@ -12,6 +12,7 @@ from promptclf.errors import SettingError
 from promptclf.models import AnswerStore, Model, StoredModel, load_model
 from promptclf.models.store import Source
 from promptclf.progress import Progress, no_progress
+from promptclf.retrieval import embedder, reader
 from promptclf.review.ambiguity.answers import check_answers, check_answers_as_published
 from promptclf.review.ambiguity.merging import merge_across
 from promptclf.review.ambiguity.questions import write_questions
@@ -164,6 +165,8 @@ class AmbiguityDetector:
         model = self.model
         if not isinstance(model, Model):
             model = load_model(model, base_url=self.base_url, progress=self.progress)
+        if self.method == "staged":  # a refused download should not come after minutes of the model's work
+            embedder(), reader()
         if self.store is False:
             return model
         store = AnswerStore(None if self.store is True else self.store)

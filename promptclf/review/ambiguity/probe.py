@@ -18,13 +18,21 @@ SHIPPED = Path(__file__).with_name("probe.safetensors")
 LEAST_MARGIN = -6.0  # below it, the reader is sure that there is no answer
 
 _WANTS_FIGURE = re.compile(
-    r"how (?:long|much|many|often|quickly|soon|far|large)|\bwhen\b|period|amount|number|deadline", re.I
+    r"how (?:long|much|many|often|quickly|soon|far|large)|^(?:\w+ )?when\b"
+    r"|^(?:\w+ )?what (?:\w+ ){0,4}(?:period|amount|number|deadline|percentage)",
+    re.I,
 )
+_WANTS_NAME = re.compile(r"(?:\w+ )?(?:who|whom|whose|which|where)\b", re.I)
 _FIGURE = re.compile(
-    r"\d|\*|\b(?:one|two|three|four|five|six|ten|twelve|thirty|sixty|ninety|daily"
+    r"\d|\*|\b(?:one(?! or more)|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|twenty"
+    r"|(?:thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|half|daily"
     r"|(?:perpetu|annual|year|quarter|month|week)\w*)\b",
     re.I,
 )
+_EVENT = re.compile(
+    r"\b(?:up)?on (?:the )?(?:signature|signing|execution|delivery|receipt|completion|acceptance)", re.I
+)
+_CITATION = re.compile(r"\b(?:section|article|clause|paragraph|exhibit|schedule|annex|appendix)s? +[\w.()]+", re.I)
 
 
 def best_answer(candidates: Sequence[Candidate], phrase: str) -> tuple[Candidate | None, float]:
@@ -67,7 +75,7 @@ def features(candidate: Candidate, reading: Reading) -> NDArray[np.float64]:
 
 
 def _lacks_figure(question: str, text: str) -> bool:
-    return bool(_WANTS_FIGURE.search(question)) and not _FIGURE.search(text)
+    return bool(_WANTS_FIGURE.search(question)) and not (_FIGURE.search(_CITATION.sub("", text)) or _EVENT.search(text))
 
 
 def _own_chance(question: str, phrase: str, reading: Reading) -> float:
@@ -78,8 +86,8 @@ def _own_chance(question: str, phrase: str, reading: Reading) -> float:
         return 0.0
     if _WANTS_FIGURE.search(question):
         return 0.0 if _lacks_figure(question, answer) else float(expit(margin))
-    names = all(word[0].isupper() or word in ("the", "of", "and") for word in answer.split())
-    return float(expit(margin - 2)) if names and not find_cues(phrase) else 0.0
+    is_name = all(word.istitle() or word in ("the", "of", "and") for word in answer.split())
+    return float(expit(margin - 2)) if is_name and _WANTS_NAME.match(question) and not find_cues(phrase) else 0.0
 
 
 @cache

@@ -38,7 +38,12 @@ def write_questions(
         whole = points[:-1] if reply.truncated else points
         sound = [point for point in whole if not (guided and _is_unsound(point, known, terms, sentence))]
         finding.questions = distinct([_question(contract, sentence, point) for point in sound])
-        finding.settle("ambiguous" if finding.questions or reply.truncated else "clear")
+        if points and not sound:  # the model did not clear the sentence, so it stays flagged
+            stock = [
+                Vague(vague=cue, question=f"What exactly is meant by “{cue}”?") for cue in cue_phrases(sentence.plain)
+            ]
+            finding.questions = [_question(contract, sentence, point) for point in stock[:MOST_POINTS]]
+        finding.settle("ambiguous" if points else "clear")
 
 
 def attribute_request(sentence: Sentence, guided: bool) -> Generation:

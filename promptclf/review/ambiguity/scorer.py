@@ -57,10 +57,13 @@ class Scorer:
         y = np.array(labels)
         if min(y.sum(), (~y).sum()) < FOLDS:
             raise SettingError(f"Fitting needs at least {FOLDS} ambiguous and {FOLDS} clear sentences.")
-        vectorisers = {
-            name: TfidfVectorizer(sublinear_tf=True, min_df=2, **options).fit(sentences)
-            for name, options in _GRAMS.items()
-        }
+        try:
+            vectorisers = {
+                name: TfidfVectorizer(sublinear_tf=True, min_df=2, **options).fit(sentences)
+                for name, options in _GRAMS.items()
+            }
+        except ValueError as error:
+            raise SettingError("Fitting needs sentences that have some words in common.") from error
         x = _features(vectorisers, sentences)
         model = LogisticRegression(solver="liblinear", random_state=0)
         held_out = np.zeros(len(y))

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 
 from promptclf.documents import Clause, Contract
+from promptclf.review.ambiguity.cues import find_cues
 from promptclf.review.ambiguity.passages import last_words, lead_in_text
 from promptclf.review.results import Finding, Span
 
 LEAD_IN_WORDS = 60
-MIN_WORDS = 5  # a shorter "sentence" is a table cell, a label or a redaction
+MIN_WORDS = 5  # unless it is a list item or has a cue, anything shorter is a table cell, a label or a redaction
 _TAIL_WORDS = 5
 
 
@@ -33,9 +34,11 @@ class Sentence:
         span = None
         if locate(contract, " ".join(words[-_TAIL_WORDS:])):
             span = next((found for tail in tails if (found := locate(contract, tail))), None)
-        if not span:
+        clauses = contract.clauses_in(span.start, span.end) if span else []
+        # A few last words in common with some other sentence are no match.
+        if not span or 2 * len(span.text.split()) < min(len(words), len(clauses[0].text.split())):
             return cls(Finding(text=text, start=None, end=None, stage="scorer"), " ".join(words))
-        for clause in contract.clauses_in(span.start, span.end):
+        for clause in clauses:
             if clause.text.split() == words:
                 return cls.of(clause)
         finding = Finding(text=text, start=span.start, end=span.end, section=span.section, stage="scorer")
@@ -44,7 +47,12 @@ class Sentence:
 
 def reviewable(contract: Contract) -> list[Sentence]:
     """Not titles, contents, signature blocks or page furniture."""
-    return [Sentence.of(c) for c in contract.clauses if c.kind == "sentence" and len(c.plain.split()) >= MIN_WORDS]
+    return [
+        Sentence.of(clause)
+        for clause in contract.clauses
+        if clause.kind == "sentence"
+        and (len(clause.plain.split()) >= (2 if clause.lead_in else MIN_WORDS) or find_cues(clause.plain))
+    ]
 
 
 def span_at(contract: Contract, start: int, end: int) -> Span:
