@@ -82,8 +82,8 @@ class AmbiguityDetector:
 
     def review(self, contract: Contract) -> Review:
         """What `detect` finds, with the contract's text and how much each stage read."""
-        started = time.perf_counter()
         model = self._model_for(contract)
+        started = time.perf_counter()
         findings = self._run(contract, reviewable(contract), model, self.top)
         read = Counter(finding.stage for finding in findings)
         read["attributes"] += read["retrieval"]
