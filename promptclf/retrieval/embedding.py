@@ -1,5 +1,6 @@
 """Sentence embeddings from all-MiniLM-L6-v2, on ONNX Runtime."""
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -19,11 +20,13 @@ Vectors = NDArray[np.float32]
 
 class Embedder:
     def __init__(self) -> None:
+        # Without this, ONNX Runtime uploads usage events from the moment that it is imported.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         from joblib import cpu_count
         from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # Windows does not read the variable
         self._tokeniser = Tokenizer.from_file(str(hub_file(REPO, "tokenizer.json", REVISION)))
         self._tokeniser.no_padding()
         self._tokeniser.enable_truncation(WINDOW)

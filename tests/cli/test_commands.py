@@ -8,6 +8,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from promptclf import Review
 from promptclf.retrieval import embedder, reader
@@ -52,7 +53,10 @@ def hosted(server):
 def test_a_review_on_a_local_model_needs_no_hub_and_no_store_keeps_nothing(example, small_gguf, free_port):
     arguments = ["review", example, "--model", small_gguf, "--top", "2", "--no-store"]
     assert run(*arguments)[0] == 0  # fetches the embedder and the reader
-    code, out, _ = run(*arguments, HF_ENDPOINT=f"http://127.0.0.1:{free_port()}")
+    # Any file that a library keeps for itself, such as ONNX Runtime's queue of usage events, would land here too.
+    folders = {"HOME": os.curdir, "XDG_CACHE_HOME": str(Path.cwd()), "HF_HUB_CACHE": HF_HUB_CACHE}
+    switches = {"ORT_DISABLE_TELEMETRY": "0", "CI": ""}
+    code, out, _ = run(*arguments, HF_ENDPOINT=f"http://127.0.0.1:{free_port()}", **folders, **switches)
     assert code == 0
     assert result().read["attributes"] == 2
     assert f"{len(result().unexamined)} flagged but not examined" in out

@@ -83,13 +83,13 @@ class LocalModel(Model):
         return _Work(tree.jobs, reply)
 
     def _write(self, request: Generation, prompt: list[int]) -> _Work:
-        schema = request.schema
+        schema, vocabulary = request.schema, self.weights.grammar_vocabulary
         writer = Writer(
             self.weights,
             prompt,
             budget=request.max_tokens,
             end_tokens=self.weights.end_tokens,
-            grammar=schema and partial(schema_matcher, self.weights.grammar_vocabulary, schema, request.quotes_from),
+            grammar=partial(schema_matcher, vocabulary, schema, request.quotes_from) if schema else None,
             temperature=request.temperature,
             seed=request.seed,
         )
