@@ -39,6 +39,7 @@ def review(
 
     if not (top.isdecimal() or top.lower() == "all"):
         raise SettingError(f"--top must be a number or all, not {top!r}.")
+    limit = int(top) if top.isdecimal() else "all"
     options = {"model": model, "base_url": base_url, "method": method, "scorer": scorer, "store": store}
     failed = False
     for path, folder in _folders(contracts, output).items():
@@ -51,8 +52,7 @@ def review(
         output.mkdir(parents=True, exist_ok=True)  # fail now, not after the model's work
         try:
             with progress_display() as progress:
-                limit = int(top) if top.isdecimal() else "all"
-                result = promptclf.review_contract(contract, checks.split(","), top=limit, progress=progress, **options)
+                result = promptclf.review_contract(contract, checks, top=limit, progress=progress, **options)
         except KeyboardInterrupt:
             complain("Stopped." + " The answers so far are stored: run the same command to go on." * store)
             sys.stdout.flush()

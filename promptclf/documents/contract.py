@@ -1,20 +1,16 @@
 """A contract, and the two ways to get one."""
 
 import os
-from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from promptclf.documents.definitions import Glossary, find_definitions
-from promptclf.documents.parts import Clause, Definition, Reference, Section
+from promptclf.documents.parts import Clause, Definition, Reference, Section, overlapping
 from promptclf.documents.reading import MARKDOWN_SUFFIXES, read_text
 from promptclf.documents.references import Citations
 from promptclf.documents.splitting import split
 from promptclf.files import printable
-
-_Part = TypeVar("_Part", Clause, Reference)
 
 
 @dataclass(frozen=True)
@@ -31,11 +27,11 @@ class Contract:
 
     def clauses_in(self, start: int, end: int) -> list[Clause]:
         """The clauses that overlap the span."""
-        return _overlapping(self.clauses, start, end)
+        return [self.clauses[i] for i in overlapping(self.clauses, start, end)]
 
     def references_in(self, start: int, end: int) -> list[Reference]:
         """The references that overlap the span."""
-        return _overlapping(self.references, start, end)
+        return [self.references[i] for i in overlapping(self.references, start, end)]
 
     def terms_in(self, text: str) -> list[Definition]:
         """The definitions of the terms that a string uses, in order of first use. The longest term wins."""
@@ -77,10 +73,3 @@ def parse_contract(text: str, name: str = "contract", *, markdown: bool = False)
         or reference.start - clause.start > len(clause.text) - len(clause.text.lstrip("#*_ "))
     )
     return Contract(name, None, text, clauses, sections, find_definitions(clauses, markdown), references)
-
-
-def _overlapping(parts: tuple[_Part, ...], start: int, end: int) -> list[_Part]:
-    if start >= end:
-        return []
-    first = bisect_right(parts, start, key=lambda part: part.end)
-    return list(parts[first : bisect_left(parts, end, key=lambda part: part.start)])

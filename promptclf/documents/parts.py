@@ -1,7 +1,9 @@
 """The parts of a contract. Every start and end is an offset into the contract's text."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Protocol
 
 Kind = Literal["sentence", "heading", "contents", "signature", "other"]
 Span = tuple[int, int]
@@ -50,3 +52,18 @@ class Reference:
     end: int
     target: Section | None
     external: bool
+
+
+class _Placed(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+def overlapping(parts: Sequence[_Placed], start: int, end: int) -> range:
+    """The positions of the parts that overlap the span. The parts must be in order, and not overlap each other."""
+    if start >= end:
+        return range(0)
+    first = bisect_right(parts, start, key=lambda part: part.end)
+    return range(first, bisect_left(parts, end, key=lambda part: part.start))

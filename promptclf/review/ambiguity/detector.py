@@ -4,7 +4,6 @@ import os
 import time
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from pathlib import Path
 from typing import Literal, Self
 
 from promptclf.documents import Contract
@@ -74,7 +73,7 @@ class AmbiguityDetector:
         return self
 
     def save_scorer(self, path: str | os.PathLike[str]) -> None:
-        self._scorer().save(Path(path))
+        self._scorer().save(path)
 
     def detect(self, contract: Contract) -> list[Finding]:
         """The ambiguous sentences, the most ambiguous first; then those that failed, and those fully answered."""

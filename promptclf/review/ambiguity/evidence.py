@@ -1,10 +1,10 @@
 """Finds the few passages of a contract that may answer a question."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from promptclf.documents import Contract
+from promptclf.documents.parts import overlapping
 from promptclf.retrieval import PassageIndex, embedder, fuse
 from promptclf.review.ambiguity.passages import Passage, short_passages
 from promptclf.review.ambiguity.sentences import Sentence
@@ -57,8 +57,4 @@ class EvidenceFinder:
 
     def _within(self, spans: Sequence[tuple[int, int]]) -> list[int]:
         """The positions of the passages that overlap any span."""
-        found: set[int] = set()
-        for start, end in spans:
-            first = bisect_right(self._passages, start, key=lambda passage: passage.end)
-            found.update(range(first, bisect_left(self._passages, end, key=lambda passage: passage.start)))
-        return sorted(found)
+        return sorted({position for span in spans for position in overlapping(self._passages, *span)})

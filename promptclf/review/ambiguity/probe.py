@@ -38,10 +38,11 @@ _CITATION = re.compile(r"\b(?:section|article|clause|paragraph|exhibit|schedule|
 def best_answer(candidates: Sequence[Candidate], phrase: str) -> tuple[Candidate | None, float]:
     """The candidate most likely to answer their common question about `phrase`, and its chance of doing so."""
     best, highest = None, 0.0
-    for candidate, reading in read(candidates):
+    possible = [c for c in candidates if c.own or not _lacks_figure(c.question, c.passage.text)]
+    for candidate, reading in read(possible):
         if candidate.own:
             chance = _own_chance(candidate.question, phrase, reading)
-        elif reading.margin > LEAST_MARGIN and not _lacks_figure(candidate.question, candidate.passage.text):
+        elif reading.margin > LEAST_MARGIN:
             chance = float(expit(features(candidate, reading) @ _weights()["weights"] + _weights()["bias"][0]))
         else:
             chance = 0.0
