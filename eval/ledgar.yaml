@@ -6,17 +6,17 @@ curve: [50, 100, 200, 500, 1000]
 systems:
   tfidf_svm: {baseline: tfidf_svm}
   embedding: {baseline: embedding}
-  bow_mlp: {baseline: bow_mlp, curve: [], repeat: {seed: [0, 1, 2]}}
-  textcnn: {baseline: textcnn, curve: []}
-  bilstm: {baseline: bilstm, curve: []}
-  transformer: {baseline: transformer, epochs: 5, window: 256, curve: []}
+  bow_mlp: {baseline: bow_mlp, curve: []}
+  textcnn: {baseline: textcnn, epochs: 8, curve: []}
+  bilstm: {baseline: bilstm, epochs: 6, curve: []}
+  transformer: {baseline: transformer, epochs: 3, learning_rate: 0.0002, curve: []}
 
-  # Flan-T5 cannot hold 100 described labels, so it gets the shortlist of the nearest example.
-  flan_t5: {prompt: few_shot, shots: 1, model: "transformers:google/flan-t5-base", raw: true, limit: 300}
-  zero_shot: {prompt: zero_shot, raw: true, calibration_rows: 60, limit: 150}
-  blend: {prompt: blend, calibration_rows: 60, limit: 150}
-  few_shot: {prompt: few_shot, shots: 4, raw: true, calibration_rows: 30, limit: 60}
-  cot: {prompt: cot, raw: true, calibration_rows: 24, limit: 60}
-  plan_and_solve: {prompt: plan_and_solve, raw: true, calibration_rows: 24, limit: 50}
-  metacognitive: {prompt: metacognitive, raw: true, calibration_rows: 16, limit: 40}
-  self_consistency: {prompt: self_consistency, samples: 5, raw: true, calibration_rows: 16, limit: 20}
+  # Flan-T5 cannot hold 100 described labels, so it gets the shortlist of the nearest examples.
+  flan_t5: {prompt: few_shot, shots: 1, model: "transformers:google/flan-t5-base", raw: true, calibration_rows: 10, limit: 20}
+  few_shot: {prompt: few_shot, shots: 2, raw: true, calibration_rows: 10, limit: 20}
+  zero_shot: {prompt: zero_shot, raw: true, train_limit: 0, limit: 40}
+  blend: {prompt: blend, train_limit: 0, limit: 40}
+  cot: {prompt: cot, raw: true, train_limit: 0, limit: 12}
+  plan_and_solve: {prompt: plan_and_solve, raw: true, train_limit: 0, limit: 12}
+  metacognitive: {prompt: metacognitive, raw: true, train_limit: 0, limit: 12}
+  self_consistency: {prompt: self_consistency, samples: 3, raw: true, train_limit: 0, limit: 12}

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from promptclf.progress import Progress
 from promptclf.prompting.thresholds import highest
 
 MIN_STEPS = 20  # in an epoch: a smaller training set is repeated
+UNLABELLED = 2  # rows with no label for each that has one, in an epoch of tuning an encoder
 NEW_WEIGHTS_RATE = 1e-3  # for a head on a pretrained encoder
 
 Examples = tuple[list[Windows], Truth]
@@ -67,19 +69,31 @@ def train_classifier(
     """Leaves the network at its best epoch. Returns each epoch's figures, and that epoch's validation scores."""
     rows, truth = training
     stopper = _Stopper(network, validation, multi_label, patience)
+    lengths = [sum(map(len, row)) for row in rows]
+    turns = take_turns(lengths, truth, schedule.epochs if schedule.pretrained else 1)
     # Trainer groups examples by the length of their input_ids.
-    examples = [{"input_ids": range(sum(map(len, row))), "row": i} for i, row in enumerate(rows)]
+    examples = [{"input_ids": range(lengths[group[-1]]), "rows": cycle(group)} for group in turns]
     examples *= math.ceil(MIN_STEPS * schedule.batch_size / len(examples))
 
     def collate(batch: list[dict[str, Any]]) -> dict[str, Any]:
-        chosen = [example["row"] for example in batch]
+        chosen = [next(example["rows"]) for example in batch]
         return {"rows": [rows[i] for i in chosen], "truth": torch.from_numpy(truth[chosen]).float()}
 
-    train(
-        _Objective(network, truth, multi_label, balance), examples, collate, schedule, "Training", stopper.should_stop
-    )
+    objective = _Objective(network, truth[[group[0] for group in turns]], multi_label, balance)
+    train(objective, examples, collate, schedule, "Training", stopper.should_stop)
     network.load_state_dict(stopper.weights)
     return stopper.history, stopper.scores
+
+
+def take_turns(lengths: Sequence[int], truth: Truth, epochs: int) -> list[list[int]]:
+    """Groups of rows, of which an epoch reads one each. Plentiful rows with no label share a place, by length."""
+    labelled = truth.any(axis=1)
+    size = min(math.ceil((~labelled).sum() / (UNLABELLED * max(labelled.sum(), 1))), epochs)
+    if size < 2:
+        return [[row] for row in range(len(truth))]
+    plain = sorted(np.flatnonzero(~labelled).tolist(), key=lengths.__getitem__)
+    shared = [plain[first : first + size] for first in range(0, len(plain), size)]
+    return [[row] for row in np.flatnonzero(labelled).tolist()] + shared
 
 
 def train(

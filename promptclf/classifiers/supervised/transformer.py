@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from promptclf.classifiers.supervised.networks import Network
     from promptclf.classifiers.supervised.training import Examples, Schedule
 
-BASE_RATE, BASE_WIDTH = 3e-5, 768  # BERT-base's. A narrower encoder takes a higher rate
+BASE_RATE, BASE_WIDTH = 5e-5, 768  # BERT-base's. A narrower encoder takes a higher rate
 DEEP_HEAD = (512, 256)
 FROZEN_EPOCHS = 5  # for each of `epochs`: a head alone is cheap, and slower to settle
 
