@@ -8,11 +8,10 @@ systems:
   tfidf_svm: {baseline: tfidf_svm}
   tfidf_svm_context: {baseline: tfidf_svm, context: 40, curve: []}
   embedding: {baseline: embedding}
-  transformer: {baseline: transformer, epochs: 5, curve: []}
 
-  staged: {ambiguity: staged, limit: 200}
-  direct: {ambiguity: direct}
-  cot: {ambiguity: cot, limit: 80}
-  modified_cot: {ambiguity: modified_cot, limit: 80}
-  attribute: {ambiguity: attribute, limit: 120}
+  staged: {ambiguity: staged, limit: 24}
+  direct: {ambiguity: direct, limit: 48}
+  cot: {ambiguity: cot, limit: 24}
+  modified_cot: {ambiguity: modified_cot, limit: 24}
+  attribute: {ambiguity: attribute, limit: 24}
   conrap: {ambiguity: conrap, limit: 24} # about two minutes a sentence

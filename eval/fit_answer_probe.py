@@ -20,6 +20,7 @@ from promptclf.documents import parse_contract
 from promptclf.review.ambiguity import probe
 from promptclf.review.ambiguity.evidence import Candidate, EvidenceFinder
 from promptclf.review.ambiguity.sentences import Sentence
+from promptclf.review.context import ReviewContext
 
 CONTRACTS = 90
 ABSENT_SHARE = 0.05  # of the clause types that a contract lacks, asked about all the same
@@ -34,7 +35,7 @@ def about_clause_types(unused: set[str]) -> Iterator[Asked]:
     titles = [t for t, item in cuad().items() if t not in unused and 1500 < len(item["context"].split()) < 9000]
     rng.shuffle(titles)
     for title in titles[:CONTRACTS]:
-        finder = EvidenceFinder(parse_contract(cuad()[title]["context"]))
+        finder = EvidenceFinder(ReviewContext(parse_contract(cuad()[title]["context"])))
         for kind, spans in expert_spans(title).items():
             if kind in QUESTIONS and (spans or rng.random() < ABSENT_SHARE):
                 yield finder.candidates(rng.choice(QUESTIONS[kind]), None), spans, 1
@@ -44,7 +45,7 @@ def written_by_the_model(unused: set[str]) -> Iterator[Asked]:
     rows = [json.loads(line) for line in Path(__file__).with_name("answer_labels.jsonl").read_bytes().splitlines()]
     for title in dict.fromkeys(row["title"] for row in rows if row["title"] not in unused):
         contract = parse_contract(cuad()[title]["context"])
-        finder = EvidenceFinder(contract)
+        finder = EvidenceFinder(ReviewContext(contract))
         for row in rows:
             if row["title"] == title:
                 sentence = Sentence.of(contract.clauses_in(row["start"], row["start"] + 1)[0])

@@ -8,17 +8,18 @@ from intervals import with_interval
 from removal_cases import TUNING_PAIRS, Case, cases
 
 from promptclf.models import AnswerStore, Model, StoredModel, load_model
-from promptclf.progress import no_progress
 from promptclf.review import Question
 from promptclf.review.ambiguity.answers import check_answers
-from promptclf.review.ambiguity.sentences import Sentence, locate
+from promptclf.review.ambiguity.sentences import Sentence
+from promptclf.review.context import ReviewContext
+from promptclf.review.spans import locate
 
 
 def ask(case: Case, model: Model) -> Question:
     sentence = Sentence.given(case.contract, case.sentence)
     phrase = locate(case.contract, case.phrase, sentence.finding.start or 0)
     sentence.finding.questions = [Question(text=case.question, kind="vague", reason="", phrase=phrase)]
-    check_answers(case.contract, [sentence], model, no_progress)
+    check_answers(ReviewContext(case.contract, model=model, store=False), [sentence])
     return sentence.finding.questions[0]
 
 

@@ -34,7 +34,7 @@ def main() -> None:
         staged = time.perf_counter() - started
         review = Review.model_validate_json(Path(folder, "contract", "review.json").read_bytes())
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"staged: {staged:.0f} s, peak {peak / 1e9:.2f} GB; sentences read: {review.read}", flush=True)
+    print(f"staged: {staged:.0f} s, peak {peak / 1e9:.2f} GB; sentences read: {review.checks[0].read}", flush=True)
 
     sentences = [sentence.finding.text for sentence in reviewable(contract)]
     detector = AmbiguityDetector(options.model, method="conrap", store=False)

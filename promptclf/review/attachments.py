@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import count
-from types import MappingProxyType
 
 from promptclf.documents import Contract
 from promptclf.errors import SettingError
@@ -10,8 +9,6 @@ from promptclf.files import printable
 
 Attachments = Mapping[str, Contract]
 """Each by the name that evidence gives as its `document`."""
-
-NO_ATTACHMENTS: Attachments = MappingProxyType({})
 
 
 def name_attachments(contract: Contract, documents: Iterable[Contract]) -> Attachments:

@@ -1,12 +1,14 @@
 """What a review finds. `Review` is the model behind review.json."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from promptclf.documents import Clause
 from promptclf.models import Status
+from promptclf.prediction import Source
 
-Stage = Literal["scorer", "attributes", "retrieval", "verdict"]
+Stage = Literal["rules", "scorer", "attributes", "retrieval", "verdict"]
 Tier = Literal["high", "medium", "low"]
 
 
@@ -51,27 +53,42 @@ class Question(_Result):
 
 
 class Finding(_Result):
-    """One sentence, and what was found about it."""
+    """A passage, and what one check found about it."""
 
-    check: str = "ambiguity"
+    check: str
     text: str
     start: int | None
-    """Null only for a string that was given to `assess` and is not in the contract."""
+    """Null for a checklist's statement with no evidence, and for a string given to `assess` that is not in the text."""
     end: int | None
     section: str | None = None
     page: int | None = None
     """The page on which it starts. Null if the file has no fixed pages."""
     status: Status = "ok"
     error: str | None = None
-    label: Literal["ambiguous", "answered", "clear"] | None = None
-    """With "answered", the contract answers every question raised. Null if a stage failed."""
+    label: str | None = None
+    """One of the check's labels. Null if a stage failed."""
+    reason: str | None = None
+    """Why it matters, or what is wrong."""
+    concern: bool = False
+    """It needs a reviewer's attention. Other findings only describe the contract."""
+    party: str | None = None
+    """Whom it binds or entitles."""
+    kind: str | None = None
+    """The kind of obligation."""
+    statement: str | None = None
+    """The checklist's statement that it is about."""
+    deadline: Span | None = None
+    """The words that set a time limit or a notice period."""
+    related: list[Span] = Field(default_factory=list)
+    """The other side of a conflict, or further evidence."""
     ambiguous: bool | None = None
+    """Null for other checks, and if a stage failed."""
     score: float | None = None
-    score_source: Literal["trained model", "token scores", "verdict"] | None = None
-    """A score is a probability unless it is a "verdict", which is 1 or 0."""
+    score_source: Source | Literal["verdict"] | None = None
+    """A score is a probability unless it is a "verdict", which is 1 or 0. A rule gives such a verdict."""
     tier: Tier | None = None
     stage: Stage
-    """The last stage that looked at it. With "scorer", it was flagged but not examined."""
+    """The last stage that looked at it. With "rules" and "scorer", no language model did."""
     questions: list[Question] = Field(default_factory=list)
     merged_into: list[int] = Field(default_factory=list)
     """The `start` of each finding that holds a question merged from this one."""
@@ -79,33 +96,57 @@ class Finding(_Result):
     truncated: bool = False
     """The model reached its token budget, so it may have had more to say."""
 
+    @classmethod
+    def at(cls, place: Clause | Span, **fields: Any) -> Self:
+        return cls(**{name: getattr(place, name) for name in ("text", "start", "end", "section", "page")} | fields)
+
     @property
     def open_questions(self) -> list[Question]:
         return [question for question in self.questions if not question.answered]
 
     def settle(self, label: Literal["ambiguous", "answered", "clear"]) -> None:
-        self.label, self.ambiguous = label, label == "ambiguous"
+        self.label = label
+        self.ambiguous = self.concern = label == "ambiguous"
 
     def fail(self, status: Status, error: str | None) -> None:
-        self.status, self.error, self.label, self.ambiguous = status, error, None, None
+        self.status, self.error, self.label, self.ambiguous, self.concern = status, error, None, None, False
+
+
+class CheckRun(_Result):
+    """What one check did."""
+
+    name: str
+    title: str
+    method: str
+    """How it reaches its findings, for a reader who is no engineer."""
+    read: dict[Stage, int]
+    """How many passages each stage read."""
+    missing: list[str] = Field(default_factory=list)
+    """The clause types that it expected and did not find."""
+    note: str | None = None
+    """What it could not do or did not find."""
+    seconds: float
 
 
 class Review(_Result):
-    """A contract's text and its findings, the most ambiguous first."""
+    """A contract's text and its findings, by check, and within a check the weightiest first."""
 
     format_version: Literal[1] = 1
     name: str
-    method: str
     model: str | None
     """Null if no language model was used."""
     sentences: int
     """How many sentences the contract has."""
-    read: dict[Stage, int]
-    """How many sentences each stage read."""
+    party: str | None = None
+    """The user's own side, as the findings spell it."""
+    checks: list[CheckRun]
     seconds: float
     findings: list[Finding]
     text: str
     attachments: list[Attachment] = Field(default_factory=list)
+
+    def of(self, check: str) -> list[Finding]:
+        return [finding for finding in self.findings if finding.check == check]
 
     @property
     def examined(self) -> list[Finding]:
@@ -118,7 +159,7 @@ class Review(_Result):
 
     @property
     def answered(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.label == "answered"]
+        return [finding for finding in self.of("ambiguity") if finding.label == "answered"]
 
     @property
     def failed(self) -> list[Finding]:

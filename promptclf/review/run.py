@@ -1,21 +1,42 @@
 """Runs the chosen checks on one contract."""
 
+import os
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from promptclf.documents import Contract
-from promptclf.errors import SettingError
 from promptclf.review.ambiguity import AmbiguityDetector
-from promptclf.review.results import Review
-
-CHECKS = ("ambiguity",)
+from promptclf.review.catalogue import Choice, choose_checks
+from promptclf.review.results import Attachment, CheckRun, Review
 
 
 def review_contract(
-    contract: Contract, checks: Sequence[str] = CHECKS, *, attachments: Iterable[Contract] = (), **options: Any
+    contract: Contract,
+    checks: Choice | Sequence[Choice] = "default",
+    *,
+    attachments: Iterable[Contract] = (),
+    party: str | None = None,
+    checklist: str | os.PathLike[str] | Sequence[str] | None = None,
+    **options: Any,
 ) -> Review:
-    """Review a contract, whose questions the attachments may answer. The options are those of `AmbiguityDetector`."""
-    names = [name.strip().lower() for name in (checks.split(",") if isinstance(checks, str) else checks)]
-    if not names or set(names) - set(CHECKS):
-        raise SettingError(f"Unknown checks {','.join(names)!r}. Choose from {', '.join(CHECKS)}.")
-    return AmbiguityDetector(**options).review(contract, attachments)
+    """Review a contract. See docs/review.md. The options are those of `AmbiguityDetector`, and serve every check."""
+    detector = AmbiguityDetector(**options)
+    context = detector.context(contract, attachments, party)
+    runs, findings = [], []
+    for check in choose_checks(checks, detector, checklist):
+        started = time.perf_counter()
+        outcome = vars(check.run(context)).copy()
+        findings += outcome.pop("findings")
+        runs.append(CheckRun(name=check.name, title=check.title, seconds=time.perf_counter() - started, **outcome))
+    return Review(
+        name=contract.name,
+        model=context.model_used,
+        sentences=len(context.sentences),
+        party=context.party,
+        checks=runs,
+        seconds=sum(run.seconds for run in runs),
+        findings=findings,
+        text=contract.text,
+        attachments=[Attachment(name=name, text=document.text) for name, document in context.attachments.items()],
+    )

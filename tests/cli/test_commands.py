@@ -59,7 +59,7 @@ def test_a_review_on_a_local_model_needs_no_hub_and_no_store_keeps_nothing(examp
     switches = {"ORT_DISABLE_TELEMETRY": "0", "CI": ""}
     code, out, _ = run(*arguments, HF_ENDPOINT=f"http://127.0.0.1:{free_port()}", **folders, **switches)
     assert code == 0
-    assert result().read["attributes"] == 2
+    assert result().checks[0].read["attributes"] == 2
     assert f"{len(result().unexamined)} flagged but not examined" in out
     assert sorted(path.name for path in Path().rglob("*") if path.is_file()) == ["review.html", "review.json"]
 

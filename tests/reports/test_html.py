@@ -18,7 +18,9 @@ POINTS = [
 def page(program, scripted, tmp_path, attached):
     contract = parse_contract(TEXT if attached else TEXT + LAW, "<i>deal</i>")
     attachments = [parse_contract(LAW, "<i>master</i>")] * attached
-    review = review_contract(contract, model=scripted({"promptly deliver": POINTS}), top=1, attachments=attachments)
+    review = review_contract(
+        contract, "ambiguity", model=scripted({"promptly deliver": POINTS}), top=1, attachments=attachments
+    )
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
         page.fetched = []

@@ -46,7 +46,7 @@ def comments(path):
 def test_each_kind_of_finding_becomes_a_comment(source, scripted, tmp_path):
     contract, original = read_contract(source), source.read_bytes()
     master = parse_contract("9. This Agreement is governed by the laws of the State of Ohio.", "master")
-    review = review_contract(contract, model=scripted(POINTS), attachments=[master])
+    review = review_contract(contract, "ambiguity", model=scripted(POINTS), attachments=[master])
     path = write_docx(review, contract, tmp_path / "out")
     found = comments(path)
 
@@ -66,7 +66,7 @@ def test_each_kind_of_finding_becomes_a_comment(source, scripted, tmp_path):
 
 def test_other_formats_get_a_new_document_with_all_the_words(example, tmp_path):
     contract = read_contract(example)
-    review = review_contract(contract, top=0)
+    review = review_contract(contract, "ambiguity", top=0)
     path = write_docx(review, contract, tmp_path)
     assert read_contract(path).text.split() == contract.text.split()
     shown = [finding.text.split() for finding in review.findings if finding.tier != "low"]
@@ -84,7 +84,7 @@ def test_other_formats_get_a_new_document_with_all_the_words(example, tmp_path):
 )
 def test_a_source_that_changed_is_noticed(source, change, message, tmp_path):
     contract = read_contract(source)
-    review = review_contract(contract, top=0)
+    review = review_contract(contract, "ambiguity", top=0)
     change(source)
     with pytest.raises(DocumentError, match=message):
         write_docx(review, contract, tmp_path / "out")
@@ -93,7 +93,7 @@ def test_a_source_that_changed_is_noticed(source, change, message, tmp_path):
 
 def test_the_original_is_never_replaced_and_the_review_must_be_its_own(source, tmp_path):
     contract = read_contract(source.rename(tmp_path / "review.docx"))
-    review, original = review_contract(contract, top=0), contract.path.read_bytes()
+    review, original = review_contract(contract, "ambiguity", top=0), contract.path.read_bytes()
     with pytest.raises(DocumentError, match="would be replaced"):
         write_docx(review, contract, tmp_path)
     assert contract.path.read_bytes() == original

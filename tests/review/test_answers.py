@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 from promptclf import parse_contract
-from promptclf.progress import no_progress
 from promptclf.retrieval.reader import REPO, REVISION, reader
 from promptclf.review import Question
 from promptclf.review.ambiguity.answers import check_answers
 from promptclf.review.ambiguity.evidence import EvidenceFinder
-from promptclf.review.ambiguity.passages import PASSAGE_WORDS, short_passages
-from promptclf.review.ambiguity.sentences import Sentence, locate
+from promptclf.review.ambiguity.sentences import Sentence
+from promptclf.review.context import ReviewContext
+from promptclf.review.passages import PASSAGE_WORDS, short_passages
+from promptclf.review.spans import locate
 
 SPANS = {
     "Which law governs this Agreement?": "shall be governed by and construed in accordance with the laws of the State",
@@ -27,7 +28,7 @@ def ask(text, sentence, question, model):
     contract = parse_contract(text)
     given = Sentence.given(contract, sentence)
     given.finding.questions = [Question(text=question, kind="missing", reason="")]
-    check_answers(contract, [given], model, no_progress)
+    check_answers(ReviewContext(contract, model=model, store=False), [given])
     return given.finding.questions[0]
 
 
@@ -64,7 +65,9 @@ def test_definitions_and_cited_sections_are_searched():
     )
     contract = parse_contract(text)
     sentence = Sentence.given(contract, "Agent shall act as Section 2 says.")
-    found = EvidenceFinder(contract).candidates("When shall Agent report on sales in the Zone?", sentence)
+    found = EvidenceFinder(ReviewContext(contract)).candidates(
+        "When shall Agent report on sales in the Zone?", sentence
+    )
     assert found[0].own
     assert {'"Zone" means Peru.', "A statement falls due each Friday."} <= {c.passage.text for c in found}
 

@@ -6,6 +6,7 @@ from promptclf import AmbiguityDetector, Review, parse_contract, review_contract
 from promptclf.errors import SettingError
 from promptclf.models import AnswerStore
 from promptclf.reports import review_html
+from promptclf.review import ReviewContext
 from promptclf.review.ambiguity.evidence import EvidenceFinder
 from promptclf.review.ambiguity.sentences import Sentence
 
@@ -31,7 +32,7 @@ def master():
 
 @pytest.mark.parametrize("method", ["staged", "conrap"])
 def test_only_an_attached_document_answers_and_it_gets_no_findings(contract, master, scripted, method):
-    review = review_contract(contract, model=scripted(POINTS), method=method, attachments=[master])
+    review = review_contract(contract, "ambiguity", model=scripted(POINTS), method=method, attachments=[master])
     review = Review.model_validate_json(review.model_dump_json())
     [finding], [attachment] = review.findings, review.attachments
     [evidence] = [span for span in finding.questions[0].evidence if span.document]
@@ -40,12 +41,12 @@ def test_only_an_attached_document_answers_and_it_gets_no_findings(contract, mas
     assert "§ 1, page 2" in review_html(review) and f"master, § {evidence.section}, page 7" in review_html(review)
 
     alone = scripted(POINTS)
-    review_contract(contract, model=alone, method=method, store=False)
+    review_contract(contract, "ambiguity", model=alone, method=method, store=False)
     assert "Zanzibar" not in str(alone.asked)
 
 
 def test_removing_an_attachment_takes_its_text_and_leaves_the_questions(contract, master, scripted):
-    review_contract(contract, model=scripted(POINTS), attachments=[master])
+    review_contract(contract, "ambiguity", model=scripted(POINTS), attachments=[master])
     store = AnswerStore()
     assert b"Zanzibar" in store.path.read_bytes()
     store.remove([source for source in store.sources() if source.name == "master"])
@@ -55,7 +56,7 @@ def test_removing_an_attachment_takes_its_text_and_leaves_the_questions(contract
 
 def test_names_are_unique_and_repeats_are_left_out(contract, master):
     other = parse_contract("Buyer pays in euros.", "master")
-    review = review_contract(contract, top=0, attachments=[master, contract, other, master])
+    review = review_contract(contract, "ambiguity", top=0, attachments=[master, contract, other, master])
     assert [(a.name, a.text) for a in review.attachments] == [("master", master.text), ("master (2)", other.text)]
 
 
@@ -69,8 +70,8 @@ def test_an_attachment_s_definitions_and_cited_schedules_are_searched():
     sentence = "Agent shall act as Schedule B says."
     filler = "\n".join(f"{n}. Agent shall report on sales in the Zone to buyer number {n}." for n in range(2, 30))
     contract = parse_contract(f"1. {sentence}\n{filler}")
-    attached = parse_contract('1. "Zone" means Peru.\n\nSchedule B\n\nA statement falls due each Friday.')
-    finder = EvidenceFinder(contract, {"terms": attached})
+    attached = parse_contract('1. "Zone" means Peru.\n\nSchedule B\n\nA statement falls due each Friday.', "terms")
+    finder = EvidenceFinder(ReviewContext(contract, [attached]))
     found = finder.candidates("When shall Agent report on sales in the Zone?", Sentence.given(contract, sentence))
     assert {(c.passage.text, c.defines, c.own) for c in found if c.passage.document == "terms"} == {
         ('"Zone" means Peru.', True, False),

@@ -53,15 +53,15 @@ def test_only_vague_sentences_are_flagged_best_first():
 
 def test_top_limits_what_the_model_reads(scripted):
     model = scripted()
-    review = review_contract(CONTRACT, model=model, top=1)
+    review = review_contract(CONTRACT, "ambiguity", model=model, top=1)
     assert (len(review.examined), len(review.unexamined)) == (1, 2)
     assert review.examined[0].score >= review.unexamined[0].score
-    assert review.read == {"scorer": review.sentences, "attributes": 1, "retrieval": 1}
+    assert review.checks[0].read == {"scorer": review.sentences, "attributes": 1, "retrieval": 1}
     assert sum(isinstance(request, Generation) for request in model.asked) == 1
 
 
 def test_phrases_point_at_the_text_and_a_misquote_is_not_shown(scripted):
-    review = review_contract(CONTRACT, model=scripted(POINTS, yes=0))
+    review = review_contract(CONTRACT, "ambiguity", model=scripted(POINTS, yes=0))
     vague, reference = next(f for f in review.findings if f.section == "1").questions
     assert vague.phrase.text == "reasonable\nefforts"
     assert "how much must be done" in vague.reason
@@ -99,7 +99,9 @@ def test_a_question_about_a_party_that_is_not_in_the_contract_is_replaced(script
 
 
 def test_a_failed_sentence_has_no_label_and_stops_no_other(scripted):
-    review = review_contract(CONTRACT, model=scripted({"efforts to deliver": Reply(status="refused", error="No")}))
+    review = review_contract(
+        CONTRACT, "ambiguity", model=scripted({"efforts to deliver": Reply(status="refused", error="No")})
+    )
     assert [(f.section, f.status, f.label, f.ambiguous) for f in review.failed] == [("1", "refused", None, None)]
     assert len(review.examined) == 2
 
@@ -121,8 +123,8 @@ def test_assess_gives_one_finding_for_each_string_in_order(scripted):
 
 def test_conrap_reads_every_sentence_and_asks_about_every_question(scripted):
     model = scripted()
-    review = review_contract(CONTRACT, model=model, method="conrap", store=False)
-    assert review.read == {"attributes": review.sentences, "retrieval": review.sentences}
+    review = review_contract(CONTRACT, "ambiguity", model=model, method="conrap", store=False)
+    assert review.checks[0].read == {"attributes": review.sentences, "retrieval": review.sentences}
     assert sum(isinstance(request, Decision) for request in model.asked) == review.sentences == len(review.answered)
     check_offsets(review)
 
@@ -143,7 +145,7 @@ def test_every_method_runs_on_a_real_model(small_gguf, method, stage):
 
 
 def test_a_real_contract_on_a_real_model(small_gguf, example):
-    review = review_contract(read_contract(example), model=small_gguf, top=4)
+    review = review_contract(read_contract(example), "ambiguity", model=small_gguf, top=4)
     assert not review.failed
     assert any(question.phrase for finding in review.examined for question in finding.questions)
     assert Review.model_validate_json(review.model_dump_json()) == review

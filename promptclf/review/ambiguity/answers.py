@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from promptclf.documents import Contract
-from promptclf.models import Decision, Message, Model
-from promptclf.progress import Progress
+from promptclf.models import Decision, Message
 from promptclf.prompting import render
 from promptclf.retrieval import PassageIndex
 from promptclf.review.ambiguity.evidence import EvidenceFinder
-from promptclf.review.ambiguity.passages import Passage, chunks
 from promptclf.review.ambiguity.probe import best_answer
-from promptclf.review.ambiguity.sentences import Sentence, span_at
-from promptclf.review.attachments import NO_ATTACHMENTS, Attachments, all_documents
+from promptclf.review.ambiguity.sentences import Sentence
+from promptclf.review.context import ReviewContext
+from promptclf.review.passages import Passage, chunks
 from promptclf.review.results import Question
+from promptclf.review.spans import span_at
 
 LEAST_CHANCE = 0.4  # by the probe, for the language model to be asked
 LEAST_ODDS = 1.5  # the probe's odds times the model's. Setting an open question aside is the worse error
@@ -32,47 +31,37 @@ class _Claim:
     odds: float = 1.0  # before the language model is asked
 
 
-def check_answers(
-    contract: Contract,
-    sentences: Sequence[Sentence],
-    model: Model,
-    progress: Progress,
-    attachments: Attachments = NO_ATTACHMENTS,
-) -> None:
+def check_answers(context: ReviewContext, sentences: Sequence[Sentence]) -> None:
     """The reader looks at a few short passages, and the language model only at the one that seems to answer."""
     asked = [(sentence, question) for sentence in sentences for question in sentence.finding.questions]
-    progress("Searching the contract", 0, len(asked))
-    finder, claims = EvidenceFinder(contract, attachments), []
+    context.progress("Searching the contract", 0, len(asked))
+    finder, claims = EvidenceFinder(context), []
     for done, (sentence, question) in enumerate(asked, 1):
         phrase = question.phrase.text if question.phrase else ""
         best, chance = best_answer(finder.candidates(question.text, sentence), phrase)
         if best and chance >= LEAST_CHANCE:
             prompt = render("ambiguity/answered", passage=best.passage.in_context, question=question.text)
             claims.append(_Claim(sentence, question, [best.passage], prompt, chance / (1 - chance) / LEAST_ODDS))
-        progress("Searching the contract", done, len(asked))
-    _set_aside(all_documents(contract, attachments), claims, model, progress)
+        context.progress("Searching the contract", done, len(asked))
+    _set_aside(context, claims)
 
 
-def check_answers_as_published(
-    contract: Contract,
-    sentences: Sequence[Sentence],
-    model: Model,
-    progress: Progress,
-    attachments: Attachments = NO_ATTACHMENTS,
-) -> None:
+def check_answers_as_published(context: ReviewContext, sentences: Sequence[Sentence]) -> None:
     """The language model reads the four nearest chunks for every question."""
     asked = [(sentence, question) for sentence in sentences for question in sentence.finding.questions]
-    documents, claims = all_documents(contract, attachments), []
-    pieces = [piece for name, document in documents.items() for piece in chunks(document, name)]
+    claims = []
+    pieces = [piece for name, document in context.documents.items() for piece in chunks(document, name)]
     rankings = PassageIndex([piece.text for piece in pieces]).dense([q.text for _, q in asked], PUBLISHED_CHUNKS)
     for (sentence, question), ranking in zip(asked, rankings, strict=True):
         found = [pieces[position] for position in ranking]
         prompt = render("ambiguity/answered_in_chunks", chunks=[piece.text for piece in found], question=question.text)
         claims.append(_Claim(sentence, question, found, prompt))
-    _set_aside(documents, claims, model, progress)
+    _set_aside(context, claims)
 
 
-def _set_aside(documents: dict[str | None, Contract], claims: list[_Claim], model: Model, progress: Progress) -> None:
+def _set_aside(context: ReviewContext, claims: list[_Claim]) -> None:
+    model, documents, progress = context.model_for_attachments, context.documents, context.progress
+    assert model is not None
     decisions = [Decision(claim.prompt, ["Yes", "No"]) for claim in claims]
     for claim, reply in zip(claims, model.decide(decisions, partial(progress, "Checking answers")), strict=True):
         if reply.status != "ok":

@@ -1,15 +1,13 @@
 """Runs the stages of the ambiguity check in order."""
 
 import os
-import time
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from promptclf.documents import Contract
 from promptclf.errors import SettingError
-from promptclf.models import AnswerStore, Model, StoredModel, load_model
-from promptclf.models.store import Source
+from promptclf.models import Model
 from promptclf.progress import Progress, no_progress
 from promptclf.retrieval import embedder, reader
 from promptclf.review.ambiguity.answers import check_answers, check_answers_as_published
@@ -18,16 +16,25 @@ from promptclf.review.ambiguity.questions import write_questions
 from promptclf.review.ambiguity.scorer import Scorer, shipped_scorer
 from promptclf.review.ambiguity.sentences import Sentence, reviewable
 from promptclf.review.ambiguity.verdicts import give_verdicts
-from promptclf.review.attachments import Attachments, name_attachments
-from promptclf.review.results import Attachment, Finding, Review, Tier
+from promptclf.review.check import Check, Outcome
+from promptclf.review.context import ReviewContext
+from promptclf.review.results import Finding, Tier
 
-METHODS = ("staged", "conrap", "attribute", "direct", "cot", "modified_cot")
+METHODS = {
+    "staged": "A trained scorer reads every sentence. The language model writes questions about the likeliest, "
+    "and those that the contract answers are set aside.",
+    "conrap": "The language model writes questions about every sentence, and puts each to the contract (ConRAP).",
+    "attribute": "The language model writes questions about every sentence.",
+    "direct": "The language model gives a verdict on every sentence.",
+    "cot": "The language model reasons about every sentence, and gives a verdict.",
+    "modified_cot": "The language model reasons about every sentence from a definition, and gives a verdict.",
+}
 TIERS: dict[Tier, float] = {"high": 0.8, "medium": 0.65, "low": 0.5}  # the least score of each
 
 _LABELS: dict[object, bool] = {True: True, False: False, "ambiguous": True, "not ambiguous": False, "clear": False}
 
 
-class AmbiguityDetector:
+class AmbiguityDetector(Check):
     """Finds a contract's ambiguous sentences, and the questions that they raise.
 
     Args:
@@ -40,6 +47,7 @@ class AmbiguityDetector:
         progress: Called with a step's description, the units done and the units in all.
     """
 
+    name, title = "ambiguity", "Ambiguity"
     scorer_: Scorer
 
     def __init__(
@@ -81,53 +89,44 @@ class AmbiguityDetector:
 
         `attachments` are other documents of the deal, whose text may answer questions. They get no findings.
         """
-        return self.review(contract, attachments).findings
+        return self.run(self.context(contract, attachments)).findings
 
-    def review(self, contract: Contract, attachments: Iterable[Contract] = ()) -> Review:
-        """What `detect` finds, with the contract's text and how much each stage read."""
-        attached = name_attachments(_checked(contract), attachments)
-        model = self._model_for(contract)
-        started = time.perf_counter()
-        findings = self._run(contract, attached, reviewable(contract), model, self.top)
+    def run(self, context: ReviewContext) -> Outcome:
+        findings = self._run(context, reviewable(context.contract), self.top)
         read = Counter(finding.stage for finding in findings)
         read["attributes"] += read["retrieval"]
         read["scorer"] = len(findings) if self.method == "staged" else 0
 
-        order = {"ambiguous": 0, None: 1, "answered": 2}
+        order: dict[str | None, int] = {"ambiguous": 0, None: 1, "answered": 2}
         kept = [finding for finding in findings if finding.label != "clear"]
         kept.sort(key=lambda finding: (order[finding.label], -(finding.score or 0), -len(finding.open_questions)))
         merge_across(kept)
-        return Review(
-            name=contract.name,
-            method=self.method,
-            model=model.identity if model else None,
-            sentences=len(findings),
-            read=+read,
-            seconds=time.perf_counter() - started,
-            findings=kept,
-            text=contract.text,
-            attachments=[Attachment(name=name, text=document.text) for name, document in attached.items()],
-        )
+        return Outcome(kept, METHODS[self.method], +read)
 
     def assess(
         self, contract: Contract, sentences: Iterable[str], attachments: Iterable[Contract] = ()
     ) -> list[Finding]:
         """One finding for each string, in order. Every flagged one is examined, unless `top` is 0."""
-        attached = name_attachments(_checked(contract), attachments)
+        context = self.context(contract, attachments)
         given = [Sentence.given(contract, text) for text in _strings(sentences)]
-        return self._run(contract, attached, given, self._model_for(contract), "all")
+        return self._run(context, given, "all" if self.top else 0)
 
-    def _run(
-        self,
-        contract: Contract,
-        attached: Attachments,
-        sentences: list[Sentence],
-        model: Model | None,
-        top: int | Literal["all"],
-    ) -> list[Finding]:
+    def context(
+        self, contract: Contract, attachments: Iterable[Contract] = (), party: str | None = None
+    ) -> ReviewContext:
+        """Checks the settings first, so that a mistake costs no download."""
+        if self.method not in METHODS:
+            raise SettingError(f"Unknown method {self.method!r}. Choose from {', '.join(METHODS)}.")
+        if self.top != "all" and not (isinstance(self.top, int) and self.top >= 0):
+            raise SettingError(f"top must be a number of sentences or 'all', not {self.top!r}.")
+        model = None if self.method == "staged" and self.top == 0 else self.model
+        shared: dict[str, Any] = {"base_url": self.base_url, "store": self.store, "progress": self.progress}
+        return ReviewContext(contract, attachments, model=model, party=party, **shared)
+
+    def _run(self, context: ReviewContext, sentences: list[Sentence], top: int | Literal["all"]) -> list[Finding]:
         chosen = self._flag(sentences)[: None if top == "all" else top] if self.method == "staged" else sentences
-        if model:
-            self._examine(contract, attached, chosen, model)
+        if context.model:
+            self._examine(context, chosen, context.model)
         findings = [sentence.finding for sentence in sentences]
         for finding in findings:
             if finding.score is None and finding.ambiguous is not None:
@@ -143,18 +142,18 @@ class AmbiguityDetector:
             finding.settle("ambiguous" if finding.tier else "clear")
         return sorted((s for s in sentences if s.finding.ambiguous), key=lambda s: -(s.finding.score or 0))
 
-    def _examine(self, contract: Contract, attached: Attachments, sentences: Sequence[Sentence], model: Model) -> None:
+    def _examine(self, context: ReviewContext, sentences: Sequence[Sentence], model: Model) -> None:
         if self.method in ("direct", "cot", "modified_cot"):
-            give_verdicts(sentences, self.method, model, self.progress)
+            give_verdicts(sentences, self.method, model, context.progress)
             return
-        write_questions(contract, sentences, model, self.method == "staged", self.progress)
+        if self.method == "staged":  # a refused download should not come after minutes of the model's work
+            embedder(), reader()
+        write_questions(context.contract, sentences, model, self.method == "staged", context.progress)
         asking = [sentence for sentence in sentences if sentence.finding.questions]
         if self.method == "attribute" or not asking:
             return
         check = check_answers if self.method == "staged" else check_answers_as_published
-        if isinstance(model, StoredModel):  # only these requests can hold an attachment's text
-            model = model.also_from([_source(document) for document in attached.values()])
-        check(contract, asking, model, self.progress, attached)
+        check(context, asking)
         for finding in (sentence.finding for sentence in asking):
             finding.stage = "retrieval"
             if finding.status == "ok" and not finding.open_questions:
@@ -164,34 +163,6 @@ class AmbiguityDetector:
         if hasattr(self, "scorer_"):
             return self.scorer_
         return Scorer.load(self.scorer) if self.scorer else shipped_scorer()
-
-    def _model_for(self, contract: Contract) -> Model | None:
-        """Checks the settings first, so that a mistake costs no download. None if only the fast scorer is to run."""
-        if self.method not in METHODS:
-            raise SettingError(f"Unknown method {self.method!r}. Choose from {', '.join(METHODS)}.")
-        if self.top != "all" and not (isinstance(self.top, int) and self.top >= 0):
-            raise SettingError(f"top must be a number of sentences or 'all', not {self.top!r}.")
-        if self.method == "staged" and self.top == 0:
-            return None
-        model = self.model
-        if not isinstance(model, Model):
-            model = load_model(model, base_url=self.base_url, progress=self.progress)
-        if self.method == "staged":  # a refused download should not come after minutes of the model's work
-            embedder(), reader()
-        if self.store is False:
-            return model
-        store = AnswerStore(None if self.store is True else self.store)
-        return StoredModel(model, store, _source(contract))
-
-
-def _checked(contract: Contract) -> Contract:
-    if not isinstance(contract, Contract):
-        raise SettingError(f"Give a contract from read_contract or parse_contract, not a {type(contract).__name__}.")
-    return contract
-
-
-def _source(contract: Contract) -> Source:
-    return Source.of(contract.text, contract.name, contract.path)
 
 
 def _strings(sentences: Iterable[str]) -> list[str]:

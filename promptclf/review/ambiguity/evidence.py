@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from promptclf.documents import Contract, Definition, Section
 from promptclf.documents.parts import overlapping
-from promptclf.retrieval import PassageIndex, embedder, fuse
-from promptclf.review.ambiguity.passages import Passage, short_passages
+from promptclf.retrieval import embedder, fuse
 from promptclf.review.ambiguity.sentences import Sentence
-from promptclf.review.attachments import NO_ATTACHMENTS, Attachments, all_documents
+from promptclf.review.context import ReviewContext
+from promptclf.review.passages import Passage
 
 CANDIDATES = 4  # besides the sentence itself, and the best definition and cited passage of each document
 _DEPTH = 20  # of each ranking that is fused
@@ -37,13 +37,12 @@ class _Document:
 
 
 class EvidenceFinder:
-    def __init__(self, contract: Contract, attachments: Attachments = NO_ATTACHMENTS) -> None:
+    def __init__(self, context: ReviewContext) -> None:
+        self._passages, self._index = context.passages, context.index
         self._documents: list[_Document] = []
-        self._passages: list[Passage] = []
-        for name, document in all_documents(contract, attachments).items():
-            self._documents.append(_Document(document, short_passages(document, name), len(self._passages)))
-            self._passages += self._documents[-1].passages
-        self._index = PassageIndex([passage.in_context for passage in self._passages])
+        for name, document in context.documents.items():
+            first = sum(len(earlier.passages) for earlier in self._documents)
+            self._documents.append(_Document(document, [p for p in self._passages if p.document == name], first))
 
     def candidates(self, question: str, sentence: Sentence | None) -> list[Candidate]:
         """The sentence itself; then the best by meaning, by BM25, and by what the question and sentence link to."""

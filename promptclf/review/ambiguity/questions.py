@@ -11,8 +11,9 @@ from promptclf.prompting import render
 from promptclf.review.ambiguity.attributes import Attributes, Missing, Point, Vague, at_most
 from promptclf.review.ambiguity.cues import cue_phrases, cue_reason
 from promptclf.review.ambiguity.merging import distinct
-from promptclf.review.ambiguity.sentences import Sentence, locate
+from promptclf.review.ambiguity.sentences import Sentence
 from promptclf.review.results import Question
+from promptclf.review.spans import locate
 
 MOST_POINTS = 4
 TOKENS_A_POINT = 45
