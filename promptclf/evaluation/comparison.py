@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from promptclf.evaluation.curves import Crossing, Point, crossing
-from promptclf.evaluation.metrics import METRICS, score
+from promptclf.evaluation.metrics import LOWER_IS_BETTER, METRICS, score
 from promptclf.evaluation.outcomes import Outcomes
 from promptclf.evaluation.results import Kind, Results, Run
 from promptclf.evaluation.statistics import Bootstrap, Estimate, holm
@@ -77,7 +77,7 @@ class Comparison:
     def standings(self) -> list[Standing]:
         """The best first."""
         standings = [self._standing(key) for key in self._runs if key[1] is None]
-        sign = 1 if self.metric.endswith("calibration_error") else -1
+        sign = 1 if self.metric.endswith(LOWER_IS_BETTER) else -1
         return sorted(standings, key=lambda s: np.nan_to_num(sign * s.estimates[self.metric].value, nan=np.inf))
 
     @cached_property

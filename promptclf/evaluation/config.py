@@ -14,7 +14,7 @@ from promptclf.errors import PromptError, SettingError
 from promptclf.evaluation.splits import Sampling
 from promptclf.prompt_files import Place, read_yaml
 
-KINDS = ("prompt", "baseline", "ambiguity", "estimator")
+KINDS = ("prompt", "baseline", "ambiguity", "check", "estimator")
 Seed = Annotated[int, Field(ge=0, le=10**7)]
 
 
@@ -26,6 +26,7 @@ class System(BaseModel):
     prompt: str | Path | None = None
     baseline: str | None = None
     ambiguity: str | None = None
+    check: str | None = None
     estimator: Any = None
     limit: PositiveInt | None = None
     train_limit: NonNegativeInt | None = None
@@ -45,7 +46,7 @@ class System(BaseModel):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if sum(getattr(self, kind) is not None for kind in KINDS) != 1:
-            raise ValueError("give one of prompt, baseline and ambiguity")
+            raise ValueError("give one of prompt, baseline, ambiguity and check")
         if self.estimator is not None and not all(hasattr(self.estimator, name) for name in ("fit", "get_params")):
             raise ValueError("an estimator is a scikit-learn object, given from Python: a config file cannot name one")
         if self.windows is not None and self.baseline is None:

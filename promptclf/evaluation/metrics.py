@@ -15,6 +15,7 @@ from sklearn.metrics import average_precision_score, precision_recall_curve, roc
 from promptclf.errors import SettingError
 from promptclf.evaluation.outcomes import Array, Flags, Outcomes
 from promptclf.evaluation.protocol import BY_CONTRACT, Protocol
+from promptclf.evaluation.span_metrics import SPAN_METRICS
 from promptclf.task import NONE, Task
 
 BINS = 10  # of confidence
@@ -55,6 +56,10 @@ def measure(name: str, outcomes: Outcomes, resamples: Array | None = None) -> Ar
     if name.startswith(BY_CONTRACT):
         return measure(name.removeprefix(BY_CONTRACT), outcomes.by_contract, resamples)
     resamples = np.ones((1, outcomes.contracts.max() + 1)) if resamples is None else resamples
+    if of_spans := SPAN_METRICS.get(name):
+        if outcomes.marked is None:
+            return np.full(len(resamples), np.nan)
+        return of_spans.value(resamples @ outcomes.span_tally(of_spans.count))
     if of_scores := _of_scores(name):
         if outcomes.scores is None:
             return np.full(len(resamples), np.nan)
@@ -97,7 +102,7 @@ def with_metrics(protocol: Protocol, names: Sequence[str], task: Task) -> Protoc
 
 def _check(name: str, task: Task, protocol: Protocol) -> None:
     kind, _, label = name.removeprefix(BY_CONTRACT).partition(":")
-    if not (kind in _BETAS or (not label and (kind in _OF_COUNTS or _of_scores(kind)))):
+    if not (name in SPAN_METRICS or kind in _BETAS or (not label and (kind in _OF_COUNTS or _of_scores(kind)))):
         raise SettingError(f"There is no metric {name!r}. Choose from {', '.join(METRICS)}.")
     if label and label not in task.labels + [NONE] * protocol.none_column:
         raise SettingError(f"{name}: spell the label as {task.label(label)!r}.")
@@ -203,4 +208,5 @@ _OF_SCORES: dict[str, Callable[[Outcomes, Array], float]] = {
     "roc_auc": partial(_averaged, roc_auc_score),
     "calibration_error": _calibration_error,
 }
-METRICS = [*_OF_COUNTS, *_BETAS, *_OF_SCORES, "precision_at_80"]
+METRICS = [*_OF_COUNTS, *_BETAS, *_OF_SCORES, "precision_at_80", *SPAN_METRICS]
+LOWER_IS_BETTER = ("calibration_error", "other_pairs")

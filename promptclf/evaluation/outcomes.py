@@ -1,7 +1,7 @@
 """One system's answers beside the gold labels, as arrays."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from promptclf.classifiers.targets import indicators
+from promptclf.evaluation.marks import Marked
 from promptclf.evaluation.protocol import Protocol
 from promptclf.task import Task
 
@@ -32,6 +33,9 @@ class Outcomes:
     contracts: Codes
     parts: Codes
     """Rows of one part are scored together, and the parts are averaged."""
+    marked: Sequence[Marked] | None = None
+    """None if the system points at no places."""
+    _counted: dict[object, Array] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
@@ -45,6 +49,7 @@ class Outcomes:
         weights: Any = None,
         contracts: Sequence[Hashable] | None = None,
         parts: Sequence[Hashable] | None = None,
+        marked: Sequence[Marked] | None = None,
     ) -> "Outcomes":
         """A row that failed is predicted as None."""
         return cls(
@@ -57,6 +62,7 @@ class Outcomes:
             np.ones(len(gold)) if weights is None else np.asarray(weights, float),
             codes(range(len(gold)) if contracts is None else contracts),
             codes([0] * len(gold) if parts is None else parts),
+            marked,
         )
 
     @property
@@ -88,6 +94,13 @@ class Outcomes:
         flags = np.column_stack([truth & predicted, ~truth & predicted, truth & ~predicted, *rows])
         place = (self.contracts, np.arange(len(truth)))
         return [sparse.csr_array((self.weights * (self.parts == p), place)) @ flags for p in np.unique(self.parts)]
+
+    def span_tally(self, count: Callable[[Marked], Array]) -> Array:
+        """For each contract, the sum of its rows' counts."""
+        if count not in self._counted:
+            weights = sparse.csr_array((self.weights, (self.contracts, np.arange(len(self.weights)))))
+            self._counted[count] = weights @ np.array([count(row) for row in self.marked or ()])
+        return self._counted[count]
 
     @cached_property
     def by_contract(self) -> "Outcomes":

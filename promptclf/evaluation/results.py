@@ -9,7 +9,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from promptclf.evaluation.datasets import DataError
+from promptclf.evaluation.datasets import DataError, Row
+from promptclf.evaluation.marks import Conflict, Mark, Marked, Place, ScoredSpan
 from promptclf.evaluation.outcomes import Outcomes
 from promptclf.evaluation.protocol import Protocol
 from promptclf.files import write_private
@@ -19,7 +20,7 @@ from promptclf.task import Task
 
 FILE = "results.json"
 
-Kind = Literal["prompted", "trained", "ambiguity", "trivial"]
+Kind = Literal["prompted", "trained", "ambiguity", "check", "trivial"]
 
 
 class GoldRow(BaseModel):
@@ -27,6 +28,17 @@ class GoldRow(BaseModel):
     labels: list[str]
     contract: str
     stratum: int = 0
+    marks: tuple[Mark, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    candidates: tuple[Place, ...] = ()
+
+    @classmethod
+    def of(cls, row: Row, contract: str, stratum: int) -> "GoldRow":
+        return cls.model_validate(vars(row) | {"contract": contract, "stratum": stratum})
+
+    def beside(self, answer: "Answer") -> Marked:
+        spans = answer.spans or () if answer.status == "ok" else None
+        return Marked(self.fields[0], self.marks, self.conflicts, self.candidates, spans)
 
 
 class Answer(BaseModel):
@@ -39,6 +51,8 @@ class Answer(BaseModel):
     reasoning: str | None = None
     note: str | None = None
     error: str | None = None
+    spans: list[ScoredSpan] | None = None
+    """None if the system points at no places."""
     usage: Usage = Usage()
 
 
@@ -124,6 +138,7 @@ class Results(BaseModel):
         rows, answers = [self.rows[position] for position in positions], [run.answers[p] for p in positions]
         answered = [answer for answer in answers if answer.status == "ok"]
         scored = answered and all(answer.probabilities for answer in answered)
+        placed = any(answer.spans is not None for answer in answers)
         over = self.protocol.average_over
         return Outcomes.of(
             self.task,
@@ -134,4 +149,5 @@ class Results(BaseModel):
             weights=self.weights(positions),
             contracts=[row.contract for row in rows],
             parts=None if over is None else [row.fields[over] for row in rows],
+            marked=list(map(GoldRow.beside, rows, answers)) if placed else None,
         )

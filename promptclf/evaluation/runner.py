@@ -94,7 +94,7 @@ class Runner:
         for name, changes in [(entry, {}), (RAW.format(entry), {"calibrate": False})][: 1 + system.raw]:
             for variant, settings in system.changed(changes).variants():
                 seed = self.config.seed if settings.seed is None else settings.seed
-                contender = contender_for(settings, self.dataset, seed)
+                contender = contender_for(settings, self.dataset, self.design.tested, seed)
                 curve = self.config.curve * (contender.kind == "trained") if system.curve is None else system.curve
                 available = min(len(fold.train) for fold in self.design.folds)
                 most = available if system.train_limit is None else min(system.train_limit, available)
@@ -173,7 +173,7 @@ class Runner:
             pending=pending,
             training_labels=Counter(label for row in design.folds[0].train for label in row.labels or [NONE]),
             rows=[
-                GoldRow(fields=list(row.fields), labels=list(row.labels), contract=contract, stratum=stratum)
+                GoldRow.of(row, contract, stratum)
                 for row, contract, stratum in zip(design.tested, contracts, design.strata, strict=True)
             ],
             runs=[
@@ -206,4 +206,5 @@ def _data_digest(dataset: Dataset, design: Design) -> str:
     ]
     names = sorted({row.contract for row in dataset.rows if row.contract})
     texts = [digest(dataset.contract_text(name)) for name in names] if dataset.contract_text else []
+    texts += [digest(row.conflicts) for row in dataset.rows if row.conflicts]
     return digest([rows, texts, [fold.test for fold in design.folds], dataset.task.model_dump()])

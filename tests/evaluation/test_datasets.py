@@ -144,15 +144,17 @@ def test_reqeval_marks_the_pronoun(data):
 
 
 def test_contract_nli(data):
-    annotations = [{"annotations": {"nda-1": {"choice": "NotMentioned", "spans": []}}}]
+    annotations = [{"annotations": {"nda-1": {"choice": "Contradiction", "spans": [1]}}}]
+    document = {"file_name": "a.pdf", "text": "\n Keep it secret.\n", "spans": [[0, 6], [7, 18]]}
     content = {
-        "documents": [{"file_name": "a.pdf", "text": "Keep it secret.", "annotation_sets": annotations}],
+        "documents": [document | {"annotation_sets": annotations}],
         "labels": {"nda-1": {"hypothesis": "Copies are allowed."}},
     }
     members = {f"contract-nli/{split}.json": json.dumps(content) for split in ("train", "dev", "test")}
     data.write("contractnli/contract-nli.zip", members)
     dataset = load_dataset("contract_nli")
-    assert seen(dataset)[1] == ("Keep it secret.", "Copies are allowed.", ("Not mentioned",), "a.pdf", "validation")
+    assert seen(dataset)[1] == ("Keep it secret.", "Copies are allowed.", ("Contradiction",), "a.pdf", "validation")
+    assert (dataset.rows[1].marks, dataset.rows[1].candidates) == (((5, 15, "Contradiction"),), ((0, 4), (5, 15)))
     assert "1 of its 423" in dataset.notes[0]
 
     rows = [["" if n == 0 else "Text.", f"H{n % 17}", n % 3] for n in range(18)]
@@ -202,6 +204,24 @@ def test_presumed_negatives_are_as_alike_as_the_conflicts(data):
         (*conflict, ("Modality",), "acme", "train"),
         (*alike, ("No conflict",), "acme", "train"),
     ]
+
+
+def test_conflicts_are_located_in_their_contracts(data):
+    short, long = "Buyer may pay", "Buyer may pay only in cash."
+    pairs = [[7, long, short, 3], [7, short, long, 3], [8, "Seller shall ship.", "Nowhere.", 1]]
+    members = {
+        "conflicts.csv": data.table(["contract_id", "norm1", "norm2", "conf_type"], *pairs),
+        "contracts/7_acme.mfg.1999.txt": "Buyer may pay\nonly in cash. Buyer may pay. Buyer may pay.",
+        "contracts/8_acme.mfg.2001.txt": "Seller shall ship.",
+        "contracts/9_other.txt": "No pair is labelled.",
+    }
+    data.write("norm_conflicts/dataset.zip", members)
+    dataset = load_dataset("norm_conflicts", level="contract")
+    assert [(row.contract, row.labels, row.conflicts) for row in dataset.rows] == [
+        ("acme", ("Object",), ((((28, 41), (43, 56)), ((0, 27),), "Object"),)),
+        ("acme", ("Modality",), ((((0, 18),), (), "Modality"),)),
+    ]
+    assert "2 distinct conflicts into 2 contracts; 1 cannot" in dataset.notes[0]
 
 
 def test_acord_ranks_only_the_judged_clauses(data):

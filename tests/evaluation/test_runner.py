@@ -305,7 +305,7 @@ def test_whole_contracts_are_read_in_windows(data):
         ("{estimator: os.system}", "line 4: systems.b: an estimator is a scikit-learn object"),
         ("!!python/object/apply:os.system [touch ran]", "line 4: systems.b: Input should be"),
         ("{baseline: transformer, allow_pickle: true}", "line 4: systems.b: A pickle can run code"),
-        ("{baseline: tfidf_svm, prompt: cot}", "give one of prompt, baseline and ambiguity"),
+        ("{baseline: tfidf_svm, prompt: cot}", "give one of prompt, baseline, ambiguity and check"),
         ("{baseline: svm}", "line 4: systems.b: There is no baseline 'svm'"),
         ("{baseline: tfidf_svm, C: -1e-3}", "C must be a number above 0, not -0.001"),
         ("{baseline: tfidf_svm, raw: true}", "`raw` is not for this kind"),

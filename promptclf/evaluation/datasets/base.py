@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from promptclf.classifiers.targets import Labels
+from promptclf.evaluation.marks import Conflict, Mark, Place
 from promptclf.evaluation.protocol import Protocol
 from promptclf.task import Fields, Task
 
@@ -19,8 +20,11 @@ class Row:
     contract: str | None = None
     split: Split = "train"
     reasoning: str = ""
-    marks: tuple[tuple[int, int, str], ...] = ()
-    """In a long text, the start, end and label of each passage that shows a label."""
+    marks: tuple[Mark, ...] = ()
+    """In a long text, each passage that shows a label."""
+    conflicts: tuple[Conflict, ...] = ()
+    candidates: tuple[Place, ...] = ()
+    """The passages that the marks were chosen from, where the data set lists them."""
 
 
 @dataclass(frozen=True)

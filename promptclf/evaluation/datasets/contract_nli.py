@@ -5,6 +5,7 @@ import json
 from promptclf.evaluation.datasets.base import Dataset, Row, Split
 from promptclf.evaluation.datasets.reading import read_csv, read_text
 from promptclf.evaluation.datasets.sources import data_file
+from promptclf.evaluation.marks import Mark
 from promptclf.evaluation.protocol import Protocol
 from promptclf.task import Task
 
@@ -19,14 +20,18 @@ def contract_nli() -> Dataset:
     for split, file in _FILES.items():
         content = json.loads(read_text(path, file))
         for document in content["documents"]:
+            text, cut = document["text"].strip(), len(document["text"]) - len(document["text"].lstrip())
+            spans = tuple((max(start - cut, 0), min(max(end - cut, 0), len(text))) for start, end in document["spans"])
             for key, annotation in document["annotation_sets"][0]["annotations"].items():
-                fields = (document["text"].strip(), content["labels"][key]["hypothesis"])
-                rows.append(Row(fields, (task.label(annotation["choice"]),), document["file_name"], split))
+                fields, label = (text, content["labels"][key]["hypothesis"]), task.label(annotation["choice"])
+                marks = tuple(Mark(*spans[number], label) for number in annotation["spans"])
+                rows.append(Row(fields, (label,), document["file_name"], split, marks=marks, candidates=spans))
     trained = len({row.contract for row in rows if row.split == "train"})
     notes = [f"The training split has {trained} of its {TRAINING_DOCUMENTS} documents."] * (
         trained < TRAINING_DOCUMENTS
     )
-    return Dataset("contract_nli", task, rows, _PROTOCOL, notes)
+    protocol = _PROTOCOL.model_copy(update={"metrics": [*_PROTOCOL.metrics, "evidence_map"]})
+    return Dataset("contract_nli", task, rows, protocol, notes)
 
 
 def contract_nli_evidence() -> Dataset:

@@ -13,6 +13,7 @@ from promptclf.errors import SettingError
 from promptclf.evaluation.datasets.base import Dataset, Row, Split
 from promptclf.evaluation.datasets.reading import read_text
 from promptclf.evaluation.datasets.sources import DataError, data_file
+from promptclf.evaluation.marks import Mark
 from promptclf.evaluation.protocol import Protocol
 from promptclf.task import Task
 
@@ -46,9 +47,12 @@ def cuad(
             if level == "window":
                 rows.append(Row((" ".join(contract.text[start:end].split()),), found, contract.title, contract.split))
             else:
-                marks = tuple((*span, kind) for kind in found for span in contract.spans[kind])
+                marks = tuple(Mark(*span, kind) for kind in found for span in contract.spans[kind])
                 rows.append(Row((contract.text,), found, contract.title, contract.split, marks=marks))
-    metrics = ["macro_f1", "micro_f1"] if level == "contract" else ["contract_macro_f1", "macro_f1", "micro_f1"]
+    metrics = ["macro_f1", "micro_f1"]
+    metrics = (
+        [*metrics, "span_aupr", "span_precision_at_80"] if level == "contract" else ["contract_macro_f1", *metrics]
+    )
     notes = [f"A window of {words} words has each type whose marked text it overlaps."] * (level == "window")
     return Dataset("cuad", task, rows, Protocol(metrics=metrics, gold_labels_only=True), notes, contract_text)
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -11,12 +12,13 @@ from promptclf.documents import parse_contract
 from promptclf.evaluation.datasets.base import Dataset, Row
 from promptclf.evaluation.datasets.reading import read_csv, read_folder
 from promptclf.evaluation.datasets.sources import data_file
+from promptclf.evaluation.marks import Conflict, Place, meet
 from promptclf.evaluation.protocol import Protocol
 from promptclf.task import Fields, Task
 
 COPY = 0.9  # the similarity from which a sentence is taken for one of a labelled pair
 
-_MODAL = re.compile(r"\b(?:shall|must|may|will|should|can|ought)\b")
+MODAL = re.compile(r"\b(?:shall|must|may|will|should|can|ought)\b")
 
 
 def norm_sentences() -> Dataset:
@@ -26,7 +28,7 @@ def norm_sentences() -> Dataset:
     return Dataset("norm_sentences", task, rows, Protocol(metrics=["f1", "accuracy", "mcc"], positive="Yes"))
 
 
-def norm_conflicts() -> Dataset:
+def norm_conflicts(level: Literal["pair", "contract"] = "pair") -> Dataset:
     task, path = Task.load("norm_conflict"), data_file("norm_conflicts/dataset.zip")
     files = {name.partition("_")[0]: (name, text) for name, text in read_folder(path, "contracts").items()}
     conflicts: dict[str, list[Row]] = defaultdict(list)
@@ -35,6 +37,8 @@ def norm_conflicts() -> Dataset:
         company = re.split(r"[_.-]", files[record["contract_id"]][0])[1]
         pair = (record["norm1"].strip(), record["norm2"].strip())
         conflicts[record["contract_id"]].append(Row(pair, (task.labels[int(record["conf_type"])],), company))
+    if level == "contract":
+        return _whole_contracts(task, [(files[number][1], found) for number, found in conflicts.items()])
     rows = []
     for number, found in conflicts.items():
         pairs = _as_alike([row.fields for row in found], files[number][1])
@@ -46,9 +50,40 @@ def norm_conflicts() -> Dataset:
     return Dataset("norm_conflicts", task, rows, Protocol.usual(task), [note])
 
 
+def _whole_contracts(pair_task: Task, files: Sequence[tuple[str, list[Row]]]) -> Dataset:
+    kinds = {kind: pair_task.descriptions[kind] for kind in pair_task.labels[1:]}
+    question = "Which kinds of conflict are there between two norms of this contract?"
+    task, rows = (
+        Task(name="norm_conflicts", question=question, labels=list(kinds), descriptions=kinds, multi_label=True),
+        [],
+    )
+    for text, pairs in files:
+        distinct = {frozenset(pair.fields): pair for pair in pairs}.values()
+        conflicts = tuple(_located(text, pair) for pair in distinct)
+        labels = tuple(kind for kind in kinds if any(conflict.label == kind for conflict in conflicts))
+        rows.append(Row((text,), labels, pairs[0].contract, conflicts=conflicts))
+    placed = [bool(conflict.first and conflict.second) for row in rows for conflict in row.conflicts]
+    note = (
+        f"Volunteers wrote {len(placed)} distinct conflicts into {len(rows)} contracts; {placed.count(False)} cannot "
+        "be located in the text, and count as missed. The contracts' own conflicts are not marked, so another pair "
+        "that is flagged may be real."
+    )
+    return Dataset("norm_conflicts", task, rows, Protocol(metrics=["pairs_found", "other_pairs"]), [note])
+
+
+def _located(text: str, pair: Row) -> Conflict:
+    """Whatever the spacing. Where one norm is a part of the other, that place is the longer one's."""
+    places: list[list[Place]] = []
+    for norm in pair.fields:
+        places.append([match.span() for match in re.finditer(r"\s*".join(map(re.escape, norm.split())), text)])
+    shorter, longer = places if len(pair.fields[0]) < len(pair.fields[1]) else places[::-1]
+    shorter[:] = [place for place in shorter if not any(meet(place, other) for other in longer)]
+    return Conflict(tuple(places[0]), tuple(places[1]), pair.labels[0])
+
+
 def _as_alike(conflicts: Sequence[Fields], text: str) -> Iterator[Fields]:
     """For each conflict, the unused pair of the contract's other norms that is nearest to it in similarity."""
-    norms = list(dict.fromkeys(c.plain for c in parse_contract(text).clauses if _MODAL.search(c.plain)))
+    norms = list(dict.fromkeys(c.plain for c in parse_contract(text).clauses if MODAL.search(c.plain)))
     labelled = [norm for pair in conflicts for norm in pair]
     vectors = TfidfVectorizer().fit_transform(labelled + norms)
     similarity, known = (vectors @ vectors.T).toarray(), len(labelled)

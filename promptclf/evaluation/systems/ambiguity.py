@@ -1,9 +1,7 @@
 """An AmbiguityDetector in a benchmark."""
 
 import time
-from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import closing
 from typing import Any
 
 from promptclf.errors import SettingError
@@ -15,8 +13,8 @@ from promptclf.evaluation.results import Answer, Fit
 from promptclf.evaluation.splits import contracts_of, text_key
 from promptclf.evaluation.systems.base import MODEL_OPTIONS, Contender, ModelChoice, check_names, refuse, rounded
 from promptclf.evaluation.systems.context import contract_of
-from promptclf.models import AnswerStore, Model, Request, StoredModel, Usage
-from promptclf.models.base import Answers
+from promptclf.evaluation.systems.metering import Meter, by_contract
+from promptclf.models import Usage
 from promptclf.progress import Progress
 from promptclf.prompt_files import PROMPTS
 from promptclf.review import AmbiguityDetector, Finding
@@ -57,33 +55,23 @@ class Detecting(Contender):
         self, train: Sequence[Row], validation: Sequence[Row], test: Sequence[Row], progress: Progress
     ) -> tuple[Fit, list[Answer]]:
         method, top = self.parameters["method"], self.parameters["top"]
-        meter = None if self.staged and top == 0 else self._meter(progress)
+        meter = None if self.staged and top == 0 else Meter(self.choice.load(progress), self.parameters["store"])
+        self.model = meter.identity if meter else None
         detector, fit = AmbiguityDetector(meter or "local", method=method, top=top, store=False), Fit(labels=0)
         if self.staged and self.parameters["refit"]:
             started, truth = time.perf_counter(), [self.positive in row.labels for row in train]
             detector.fit([row.fields[0] for row in train], truth, contracts_of(train))
             fit = Fit(labels=len(train), usage=Usage(seconds=time.perf_counter() - started))
 
-        siblings, answers = defaultdict(list), dict[int, Answer]()
-        for position, name in enumerate(contracts_of(test)):
-            siblings[name].append(position)
-        for positions in siblings.values():
-            progress("Assessing", len(answers), len(test))
-            contract, started = contract_of(self.dataset, [test[p] for p in positions]), time.perf_counter()
-            findings = detector.assess(contract, [test[p].fields[0] for p in positions])
-            usage = Usage(seconds=time.perf_counter() - started) + (meter.take() if meter else Usage())
-            answers |= zip(positions, (self._answer(f, _share(usage, len(positions))) for f in findings), strict=True)
-        progress("Assessing", len(test), len(test))
-        return fit, [answers[position] for position in range(len(test))]
+        def assess(rows: list[Row]) -> list[Answer]:
+            findings = detector.assess(contract_of(self.dataset, rows), [row.fields[0] for row in rows])
+            return list(map(self._answer, findings))
 
-    def _meter(self, progress: Progress) -> "_Meter":
-        model, store = self.choice.load(progress), self.parameters["store"]
-        self.model = model.identity
-        return _Meter(StoredModel(model, AnswerStore(None if store is True else store)) if store else model)
+        return fit, by_contract(test, contracts_of(test), assess, meter, progress)
 
-    def _answer(self, finding: Finding, usage: Usage) -> Answer:
+    def _answer(self, finding: Finding) -> Answer:
         if finding.status != "ok":
-            return Answer(status=finding.status, error=finding.error, usage=usage)
+            return Answer(status=finding.status, error=finding.error)
         labels, source = self.dataset.task.labels, None if finding.score_source == "verdict" else finding.score_source
         score = finding.score if source else None
         questions = [f"{'Answered' if q.answered else 'Open'}: {q.text}" for q in finding.questions]
@@ -94,39 +82,7 @@ class Detecting(Contender):
             else rounded(score if x == self.positive else 1 - score for x in labels),
             source=source,
             reasoning=finding.reasoning or "\n".join(questions) or None,
-            usage=usage,
         )
-
-
-class _Meter(Model):
-    """Adds up what replies first cost, less the time that they took now, which the caller's clock has counted."""
-
-    def __init__(self, model: Model) -> None:
-        self.model, self.identity, self.usage = model, model.identity, Usage()
-
-    def fits(self, request: Request) -> bool:
-        return self.model.fits(request)
-
-    def answer(self, requests: Sequence[Request]) -> Answers:
-        started = time.perf_counter()
-        with closing(self.model.answer(requests)) as answers:
-            for position, reply in answers:
-                self.usage += reply.usage
-                yield position, reply
-        self.usage += Usage(seconds=started - time.perf_counter())
-
-    def take(self) -> Usage:
-        usage, self.usage = self.usage, Usage()
-        return usage
-
-
-def _share(usage: Usage, rows: int) -> Usage:
-    return Usage(
-        prompt_tokens=round(usage.prompt_tokens / rows),
-        output_tokens=round(usage.output_tokens / rows),
-        seconds=usage.seconds / rows,
-        price=usage.price and usage.price / rows,
-    )
 
 
 def _shipped_scorer_saw(dataset: Dataset) -> bool:

@@ -96,7 +96,7 @@ def training_data(rows: Sequence[Row]) -> tuple[list[Any], list[Any], list[str]]
 def answer_of(prediction: Prediction, task: Task) -> Answer:
     scores = prediction.probabilities
     return Answer(
-        **{name: getattr(prediction, name) for name in Answer.model_fields if name != "probabilities"},
+        **{name: getattr(prediction, name) for name in Answer.model_fields if name not in ("probabilities", "spans")},
         probabilities=rounded(scores[label] for label in task.labels) if scores else None,
     )
 
