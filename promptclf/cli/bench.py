@@ -54,7 +54,7 @@ def _run(path: Path, output: Path, only: list[str] | None, fresh: bool, metrics:
     config = Config.load(path)
     config.metrics = metrics or config.metrics
     runner = Runner(config, output)
-    for warning in runner.design.leaks():
+    for warning in runner.cautions():
         print(f"Warning: {warning}", file=sys.stderr)
     with interruptible(True, "What is finished is saved"), progress_display() as progress:
         return runner.run(only or None, fresh, lambda step, *done: progress(escape(one_line(step)), *done))
@@ -63,10 +63,12 @@ def _run(path: Path, output: Path, only: list[str] | None, fresh: bool, metrics:
 def _show(comparison: "Comparison") -> None:
     from promptclf.reports.benchmark.tables import leaderboard, shown
 
-    columns = ["System", comparison.metric, "Rows", "Failed"]
-    lines = [columns, *([one_line(shown(row[name])) for name in columns] for row in leaderboard(comparison).rows)]
+    sheet, columns = leaderboard(comparison), ["System", comparison.metric, "Rows", "Failed"]
+    lines = [columns, *([one_line(shown(row[name])) for name in columns] for row in sheet.rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
+    for place, line in enumerate(lines, -1):
+        if place in sheet.headings:
+            print(one_line(f"-- {sheet.headings[place]}"))
         print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
     for crossing in comparison.crossings:
         print(one_line(crossing))

@@ -11,7 +11,7 @@ from promptclf.evaluation.curves import Crossing, Point, crossing
 from promptclf.evaluation.metrics import LOWER_IS_BETTER, METRICS, score
 from promptclf.evaluation.outcomes import Outcomes
 from promptclf.evaluation.results import Kind, Results, Run
-from promptclf.evaluation.statistics import Bootstrap, Estimate, holm
+from promptclf.evaluation.statistics import ALPHA, Bootstrap, Estimate, holm
 
 Key = tuple[str, int | None]  # a system, and a size of its learning curve
 Positions = tuple[int, ...]
@@ -60,6 +60,7 @@ class Pair:
 class Comparison:
     def __init__(self, results: Results) -> None:
         self.results, self.metric = results, results.protocol.metrics[0]
+        self._sign = -1 if self.metric.endswith(LOWER_IS_BETTER) else 1
         self._runs: dict[Key, list[Run]] = {}
         for run in results.runs:
             self._runs.setdefault((run.system, run.curve_size), []).append(run)
@@ -67,7 +68,7 @@ class Comparison:
         self._bootstraps: dict[tuple[Key, Positions, str], Bootstrap] = {}
 
     def __repr__(self) -> str:
-        scores = ", ".join(f"{s.system} {s.estimates[self.metric].value:.3f}" for s in self.standings)
+        scores = ", ".join(f"{self.titled(s)} {s.estimates[self.metric].value:.3f}" for s in self.standings)
         return f"<Comparison of {self.metric} on {self.results.dataset}: {scores}>"
 
     def __getitem__(self, system: str) -> Standing:
@@ -75,10 +76,11 @@ class Comparison:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        """The best first."""
+        """Those that were tested on the most rows first, and among those on the same rows the best first."""
         standings = [self._standing(key) for key in self._runs if key[1] is None]
-        sign = 1 if self.metric.endswith(LOWER_IS_BETTER) else -1
-        return sorted(standings, key=lambda s: np.nan_to_num(sign * s.estimates[self.metric].value, nan=np.inf))
+        return sorted(
+            standings, key=lambda s: (-s.rows, np.nan_to_num(-self._sign * s.estimates[self.metric].value, nan=np.inf))
+        )
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -100,15 +102,45 @@ class Comparison:
         }
 
     @cached_property
+    def rival(self) -> Standing | None:
+        """The best of the prompts that had the fewest labels.
+
+        The highest of several small samples' scores is mostly luck, so a prompt on fewer rows must be clearly ahead.
+        """
+        prompted = [standing for standing in self.standings if standing.kind == "prompted"]
+        if not prompted:
+            return None
+        fewest = min(standing.labels for standing in prompted)
+        best, *others = [standing for standing in prompted if standing.labels == fewest]
+        tests = [self._test((other.system, None), (best.system, None)) for other in others]
+        corrected = holm([p for _, p in tests])
+        leads = zip(others, tests, corrected, strict=True)
+        return next((other for other, (lead, _), p in leads if self._sign * lead.value > 0 and p < ALPHA), best)
+
+    @cached_property
     def crossings(self) -> list[Crossing]:
-        """Where each trained system's curve passes the best prompted system."""
-        prompted = [standing.system for standing in self.standings if standing.kind == "prompted"]
-        return [
-            crossing(system, rival, [Point(n, self._test(key, (rival, None))[0]) for n, key in self._points(system)])
-            for rival in prompted[:1]
-            for system in self.curves
-            if self._runs[self._points(system)[0][1]][0].kind != "prompted"
-        ]
+        """Where each trained system's curve passes the rival."""
+        if not self.rival:
+            return []
+        found, prompt = [], (self.rival.system, None)
+        for system in self.curves:
+            points = self._points(system)
+            if self._runs[points[0][1]][0].kind != "prompted":
+                leads = [Point(n, self._test(*(key, prompt)[:: self._sign])[0]) for n, key in points]
+                rows = len(self._shared(points[0][1], prompt))
+                found.append(crossing(system, self.rival.system, leads, self.rival.labels, rows))
+        return found
+
+    def titled(self, standing: Standing) -> str:
+        """Its name, with the size of its sample if it saw only one."""
+        return standing.system + f" ({standing.rows:,} rows)" * (standing.rows < len(self.results.rows))
+
+    def on_rows_of(self, sampled: str, system: str) -> float:
+        """A system's first metric on the rows that it shares with another."""
+        key = (system, None)
+        return float(
+            np.mean([score(self.metric, run) for run in self._outcomes_on(key, self._shared(key, (sampled, None)))])
+        )
 
     def runs(self, system: str) -> list[Run]:
         return self._runs[system, None]

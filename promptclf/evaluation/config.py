@@ -10,6 +10,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
+from promptclf.documents.tables import is_table
 from promptclf.errors import PromptError, SettingError
 from promptclf.evaluation.splits import Sampling
 from promptclf.prompt_files import Place, read_yaml
@@ -88,7 +89,12 @@ class Config(BaseModel):
         source: Callable[[Place], str] | None = None
         if isinstance(config, Mapping):
             fields = dict(config)
-        elif (path := Path(config)).is_file():
+        elif is_table(path := Path(config)) and path.suffix != ".json":
+            example = f"`data: {path.name}` and `systems: {{svm: {{baseline: tfidf_svm}}}}`"
+            raise SettingError(
+                f"{path} is a table, not a config. Beside it, write a YAML file with the lines {example}."
+            )
+        elif path.is_file():
             fields, line_of = read_yaml(path)
             fields = {"name": path.stem} | fields
             fields |= {key: _values(fields[key], path.parent, key == "systems") for key in fields.keys() & _NESTED}

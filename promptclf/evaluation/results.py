@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, SerializerFunctionWrapHandler, ValidationError, field_serializer, field_validator
 
 from promptclf.evaluation.datasets import DataError, Row
 from promptclf.evaluation.marks import Conflict, Mark, Marked, Place, ScoredSpan
@@ -19,6 +19,7 @@ from promptclf.prediction import Source
 from promptclf.task import Task
 
 FILE = "results.json"
+LONG = 500  # characters, from which a text that several rows share is saved once
 
 Kind = Literal["prompted", "trained", "ambiguity", "check", "trivial"]
 
@@ -108,6 +109,29 @@ class Results(BaseModel):
     """How many of the first fold's training rows have each label."""
     rows: list[GoldRow]
     runs: list[Run]
+
+    @field_serializer("rows", mode="wrap")
+    def _share_texts(self, rows: list[GoldRow], serialise: SerializerFunctionWrapHandler) -> list[dict[str, Any]]:
+        """A row with `like` takes its first input and its candidates from the row at that position."""
+        saved, firsts = list(serialise(rows)), dict[object, int]()
+        for position, row in enumerate(rows):
+            first = firsts.setdefault((row.fields[0], row.candidates), position)
+            if first < position and len(row.fields[0]) >= LONG:
+                saved[position] |= {"like": first, "fields": row.fields[1:]}
+                saved[position].pop("candidates", None)
+        return saved
+
+    @field_validator("rows", mode="before")
+    @classmethod
+    def _restore_texts(cls, rows: Any) -> Any:
+        try:
+            for row in rows:
+                if isinstance(row, dict) and "like" in row:
+                    like = rows[row["like"]]
+                    row |= {"fields": [like["fields"][0], *row["fields"]], "candidates": like.get("candidates", ())}
+        except (LookupError, TypeError):
+            raise ValueError("are damaged") from None
+        return rows
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Results":

@@ -17,6 +17,7 @@ from promptclf.evaluation.datasets import Dataset, load_dataset
 from promptclf.evaluation.fingerprints import describe, digest, versions
 from promptclf.evaluation.metrics import with_metrics
 from promptclf.evaluation.results import GoldRow, Results, Run
+from promptclf.evaluation.span_metrics import SPAN_METRICS
 from promptclf.evaluation.splits import Design, contracts_of, training_sample
 from promptclf.evaluation.systems import Contender, contender_for, trivial_baselines
 from promptclf.evaluation.systems.base import UNRELATED, Cap
@@ -54,6 +55,10 @@ class Runner:
             with config.at("metrics"):
                 protocol = with_metrics(self.dataset.protocol, config.metrics, self.dataset.task)
             self.dataset = replace(self.dataset, protocol=protocol)
+        elif not any(system.check for system in config.systems.values()):  # only a check points at places
+            usual = self.dataset.protocol
+            metrics = [name for name in usual.metrics if name not in SPAN_METRICS] or usual.metrics
+            self.dataset = replace(self.dataset, protocol=usual.model_copy(update={"metrics": metrics}))
         self.design = Design.of(self.dataset, config.folds, config.sampling, config.seed)
         self._data = _data_digest(self.dataset, self.design)
         self.trials: list[Trial] = []
@@ -66,6 +71,14 @@ class Runner:
         names = Counter(name for _, name in {(trial.entry, trial.run.system) for trial in self.trials})
         if taken := [name for name, count in names.items() if count > 1]:
             raise SettingError(f"The benchmark adds a system named {taken[0]!r} by itself: rename yours.")
+
+    def cautions(self) -> Iterator[str]:
+        """What to know before the work starts."""
+        yield from self.design.leaks()
+        systems = self.config.systems.items()
+        bare = [name for name, system in systems if system.prompt and "task" not in system.parameters]
+        if bare and not self.dataset.worded:
+            yield f"The data has no `task`, so {listed(bare)} will see only the labels' names, and no question."
 
     def run(self, only: Sequence[str] | None = None, fresh: bool = False, progress: Progress = no_progress) -> Results:
         """Systems outside `only` are not run, but their saved runs are scored. `fresh` ignores those of the rest."""
@@ -168,7 +181,7 @@ class Runner:
             folds=len(design.folds),
             sampling=design.sampling,
             notes=dataset.notes,
-            warnings=[*design.leaks(), *design.doubts()],
+            warnings=[*self.cautions(), *design.doubts()],
             unfinished=unfinished,
             pending=pending,
             training_labels=Counter(label for row in design.folds[0].train for label in row.labels or [NONE]),

@@ -37,6 +37,8 @@ def _words(text: str) -> frozenset[str]:
 
 def _cuad_counts(row: Marked) -> Array:
     """At each threshold the marks found, then the spans that match none, and last the number of marks."""
+    if row.candidates:  # ContractNLI's marks are evidence, not clause types
+        row = Marked("")
     given = {(s.label, row.text[s.start : s.end]): s.score for s in sorted(row.spans or (), key=lambda s: s.score)}
     marked = [(mark.label, row.text[mark.start : mark.end]) for mark in row.marks]
     best, wrong = np.zeros(len(marked)), []

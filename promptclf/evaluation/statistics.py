@@ -11,6 +11,8 @@ from promptclf.evaluation.outcomes import Array, Outcomes
 
 DRAWS = 1000
 ALPHA = 0.05
+FEW_ROWS = 50  # below which an accuracy is known to no better than about 0.14 either way
+_ROUNDING = 1e-9
 _CELLS = 4_000_000  # of resamples held at once
 
 
@@ -37,9 +39,12 @@ class Bootstrap:
         return cls(float(np.mean([score(metric, run) for run in runs])), np.concatenate(draws), contracts)
 
     def estimate(self) -> Estimate:
-        """The percentile interval, widened as a t interval is, since with few contracts it is too narrow."""
+        """The percentile interval, widened as a t interval is, since with few contracts it is too narrow.
+
+        There is none if every resample agrees: twelve right answers out of twelve do not prove a score of 1.
+        """
         draws = self.draws[~np.isnan(self.draws)]
-        if self.contracts < 2 or len(draws) < 2:
+        if self.contracts < 2 or len(draws) < 2 or np.ptp(draws) < _ROUNDING:
             return Estimate(self.value, np.nan, np.nan)
         tail = stats.norm.sf(self._widening * self._critical)
         return Estimate(self.value, *np.quantile(draws, [tail, 1 - tail]).tolist())
@@ -50,7 +55,11 @@ class Bootstrap:
         draws = draws[~np.isnan(draws)]
         if self.contracts < 2 or len(draws) < 2:
             return Estimate(difference, np.nan, np.nan), np.nan
-        error = max(float(draws.std(ddof=1)) * self._widening, 1e-9)
+        if np.ptp(draws) < _ROUNDING:  # every contract gives the same difference, so only a sign test is left
+            return Estimate(difference, np.nan, np.nan), 0.5 ** (self.contracts - 1) if abs(
+                difference
+            ) > _ROUNDING else 1.0
+        error = float(draws.std(ddof=1)) * self._widening
         p, margin = 2 * float(stats.t.sf(abs(difference) / error, self.contracts - 1)), self._critical * error
         return Estimate(difference, difference - margin, difference + margin), p
 

@@ -136,3 +136,14 @@ def test_sibling_rows_are_read_as_one_contract_even_outside_the_sample(contracts
 def test_mistakes_are_named(contracts, source, system, message):
     with pytest.raises(SettingError, match=message):
         bench({"data": source, "systems": {"c": {"check": "word"} | system}})
+
+
+def test_conflicts_have_the_most_alike_pairs_as_their_baseline(data):
+    pair = ["Buyer shall pay the carrier.", "Buyer shall not pay the carrier."]
+    others = [f"Seller may ship item{n} lot{n} box{n}." for n in range(4)]
+    members = {f"contracts/{n}_firm{n}.txt": " ".join([pair[0], *others, pair[1], str(n)]) for n in range(2)}
+    table = data.table(["contract_id", "norm1", "norm2", "conf_type"], *([n, *pair, 1] for n in range(2)))
+    data.write("norm_conflicts/dataset.zip", members | {"conflicts.csv": table})
+    config = {"data": {"name": "norm_conflicts", "level": "contract"}, "systems": {"p": {"prompt": "zero_shot"}}}
+    scores = bench(config, only=[]).scores("the 4 most alike pairs", ["pairs_found", "other_pairs"])
+    assert scores == {"pairs_found": 1, "other_pairs": 3}

@@ -46,6 +46,11 @@ def test_pairing_finds_a_lead_that_the_intervals_hide():
     assert (lead.low > 0, p < 0.01, second.against(second)[1]) == (True, True, 1)
 
 
+def test_a_clean_sweep_of_a_few_rows_proves_little():
+    right, wrong = accuracy([True] * 3, range(3)), accuracy([False] * 3, range(3))
+    assert (np.isnan(right.estimate().low), right.against(wrong)[1]) == (True, 0.25)
+
+
 def test_holm():
     assert holm([0.04, np.nan, 0.01, 0.03, 0.9]) == pytest.approx([0.09, np.nan, 0.04, 0.09, 0.9], nan_ok=True)
     assert holm([]) == []
@@ -62,7 +67,7 @@ def test_holm():
 )
 def test_the_crossing_is_where_a_system_stays_ahead(leads, labels, clearly):
     points = [Point(10**n, Estimate(lead, lead - 0.05, lead + 0.05)) for n, lead in enumerate(leads, 1)]
-    found = crossing("svm", "prompt", points)
+    found = crossing("svm", "prompt", points, 0, 100)
     assert (found.labels, found.clearly) == (labels, clearly)
 
 

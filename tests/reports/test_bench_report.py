@@ -60,7 +60,7 @@ def test_the_page_has_every_part_and_loads_nothing(page):
     assert page.eval_on_selector_all("img", "all => all.map(image => image.naturalWidth > 0)") == [True] * 7
     assert all(page.eval_on_selector_all("a", "all => all.map(a => !!document.getElementById(a.hash.slice(1)))"))
     assert [url for url in page.fetched if not url.startswith("data:")] == [page.url]
-    assert "is ahead of prompt from about" in page.inner_text("#learning li")
+    assert "is ahead of prompt (given no labels) from about" in page.inner_text("#learning li")
 
 
 def test_a_users_text_stays_text(page):

@@ -39,6 +39,8 @@ class Dataset:
     """What a reader of the figures must know: rows dropped, labels derived, splits that are not the authors'."""
     contract_text: Callable[[str], str] | None = field(default=None, repr=False)
     """Gives a contract's whole text by its name."""
+    worded: bool = True
+    """False if the task was made from the labels that occur, and so has no question of its own."""
 
     def split(self, name: Split) -> list[Row]:
         return [row for row in self.rows if row.split == name]

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from promptclf.documents.decoding import encoding_of
 from promptclf.errors import PromptclfError
 from promptclf.evaluation.datasets.sources import DataError
 
@@ -54,7 +55,4 @@ def damage_named(name: str) -> Iterator[None]:
 
 
 def _decode(content: bytes) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    return content.decode(encoding_of(content) or "utf-8")

@@ -1,13 +1,19 @@
 """A user's labelled table as a data set."""
 
+import re
 from pathlib import Path
 
 from pydantic import InstanceOf
 
 from promptclf.classifiers.labelled import read_labelled_table
+from promptclf.errors import TableError
 from promptclf.evaluation.datasets.base import Dataset, Row, Split
 from promptclf.evaluation.protocol import Protocol
 from promptclf.task import Task
+
+_KEYS = {"--column": "columns", "--label-column": "label_column", "--group-column": "group_column", "--sheet": "sheet"}
+_UNNAMED = re.compile(r"row \d+")  # the reader's name for an empty cell, which both tables may have
+_OPTION = re.compile("|".join(_KEYS))
 
 
 def user_table(
@@ -24,14 +30,18 @@ def user_table(
     asked, rows = Task.load(task) if task else None, []
     files: dict[Split, Path] = {"train": table, "test": test} if test else {"train": table}
     for split, path in files.items():
-        read = read_labelled_table(
-            path, asked, columns=columns or (), label_column=label_column, group_column=group_column, sheet=sheet
-        )
+        try:
+            read = read_labelled_table(
+                path, asked, columns=columns or (), label_column=label_column, group_column=group_column, sheet=sheet
+            )
+        except TableError as error:  # it names options as the other commands spell them
+            raise TableError(_OPTION.sub(lambda option: f"`{_KEYS[option[0]]}` under `data`", str(error))) from None
         asked = read.task
         for n, (fields, labels) in enumerate(zip(read.rows, read.labels, strict=True)):
             contract, reasoning = read.groups[n] if read.groups else None, read.reasoning[n] if read.reasoning else ""
+            contract = None if _UNNAMED.fullmatch(contract or "") else contract
             rows.append(Row(fields, labels, contract, split, reasoning))
     protocol = Protocol.usual(read.task)
     if positive:
         protocol = protocol.model_copy(update={"positive": read.task.label(positive)})
-    return Dataset(table.stem, read.task, rows, protocol)
+    return Dataset(table.stem, read.task, rows, protocol, worded=task is not None)

@@ -32,8 +32,8 @@ def bench(
     `only` names the systems to run now. `fresh` runs them again even if they are saved.
     """
     runner = Runner(Config.load(config), None if output is None else Path(output))
-    for leak in runner.design.leaks():
-        warnings.warn(leak, stacklevel=2)
+    for caution in runner.cautions():
+        warnings.warn(caution, stacklevel=2)
     results = runner.run([only] if isinstance(only, str) else only, fresh, progress)
     for system, reason in results.unfinished.items():
         warnings.warn(f"{system} did not finish: {reason}", stacklevel=2)

@@ -1,4 +1,4 @@
-"""The comparison as one page that loads nothing. Its one script filters the errors."""
+"""The comparison as one page that loads nothing. Its one script filters the errors and draws a contract."""
 
 import base64
 import hashlib
@@ -9,18 +9,22 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from promptclf.evaluation import Comparison
 from promptclf.evaluation.statistics import ALPHA
 from promptclf.reports.benchmark import breakdowns, plots, tables
+from promptclf.reports.benchmark.explorer import Explorer
 
 SHOWN_CHARACTERS = 1500  # of a text
+SHOWN_OPENING = 200  # of a whole contract
 
 _FOLDER = Path(__file__).parent
 _environment = Environment(
     loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
 _environment.filters["shown"] = tables.shown
+_environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 
 
 def bench_html(comparison: Comparison) -> str:
-    script = (_FOLDER / "filter.js").read_text(encoding="utf-8")
+    script = "".join((_FOLDER / name).read_text(encoding="utf-8") for name in ("filter.js", "explorer.js"))
+    explorer = Explorer(comparison)
     return _environment.get_template("report.html.j2").render(
         comparison=comparison,
         results=comparison.results,
@@ -29,8 +33,9 @@ def bench_html(comparison: Comparison) -> str:
         tables=tables,
         plots=plots,
         breakdowns=breakdowns,
+        explorer=explorer,
         alpha=ALPHA,
-        shown_characters=SHOWN_CHARACTERS,
+        shown_characters=SHOWN_OPENING if explorer.whole else SHOWN_CHARACTERS,
         script=script,
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -44,9 +44,11 @@ def ranking(comparison: Comparison) -> str:
             estimate, colour = standing.estimates[comparison.metric], KINDS[standing.kind]
             axes.hlines(place, estimate.low, estimate.high, colour)
             axes.plot(estimate.value, place, "o", color=colour)
+            if place and standing.rows < standings[place - 1].rows:
+                axes.axhline(place - 0.5, color=SOFT, lw=0.6)
             if len(standing.runs) > 1:
                 axes.plot([score for _, score in standing.runs], [place] * len(standing.runs), "|", color=colour, ms=11)
-        axes.set_yticks(range(len(standings)), [_short(standing.system) for standing in standings])
+        axes.set_yticks(range(len(standings)), [_short(comparison.titled(standing)) for standing in standings])
         axes.set(ylim=(len(standings) - 0.5, -0.5), xlabel=comparison.metric)
         kinds = [kind for kind in KINDS if any(standing.kind == kind for standing in standings)]
         _legend(axes, [(axes.plot([], [], "o", color=KINDS[kind])[0], kind) for kind in kinds])
@@ -67,10 +69,10 @@ def against_cost(comparison: Comparison, unit: str) -> str | None:
             [dot] = axes.plot(cost, estimate.value, "o", color=colour, ms=13, mec="white", zorder=3 + 2 * number)
             style: dict[str, Any] = {"color": "white", "size": 7.5, "ha": "center", "va": "center_baseline"}
             axes.annotate(str(number), (cost, estimate.value), zorder=4 + 2 * number, **style)
-            entries.append((dot, f"{number}  {standing.system}"))
+            entries.append((dot, f"{number}  {comparison.titled(standing)}"))
         _logarithmic(axes, [cost for _, cost in costs], 3)
         axes.set(xlabel=f"{'Seconds' if unit == 'seconds' else 'US dollars'} for 1,000 rows", ylabel=comparison.metric)
-        _legend(axes, entries + _level(axes, comparison, "trivial"), markerscale=0.55)
+        _legend(axes, entries + _levels(axes, comparison), markerscale=0.55)
 
     return _image(draw, 7, max(3.4, 0.2 * len(costs))) if costs else None
 
@@ -87,7 +89,7 @@ def learning(comparison: Comparison) -> str | None:
                 axes.plot(labels, 0.02, "^", color=colour, ms=8, transform=axes.get_xaxis_transform())
         _logarithmic(axes, [point.labels or 1 for points in comparison.curves.values() for point in points], 1.25)
         axes.set(xlabel="Labelled rows", ylabel=comparison.metric)
-        _legend(axes, entries + _level(axes, comparison, "prompted") + _level(axes, comparison, "trivial"))
+        _legend(axes, entries + _levels(axes, comparison, comparison.rival))
 
     return _image(draw, 7, 3.6) if comparison.curves else None
 
@@ -122,11 +124,12 @@ def training(history: Sequence[dict[str, float | None]]) -> str:
     return _image(draw, 3.4, 2.1)
 
 
-def _level(axes: "Axes", comparison: Comparison, kind: str) -> list[tuple[Any, str]]:
-    """A line at the score of the best system of a kind."""
+def _levels(axes: "Axes", comparison: Comparison, other: Standing | None = None) -> list[tuple[Any, str]]:
+    """A line at a system's score, and one at the best trivial baseline's."""
+    trivial = next((standing for standing in comparison.standings if standing.kind == "trivial"), None)
     return [
-        (axes.axhline(s.estimates[comparison.metric].value, color=KINDS[kind], ls="--", lw=1), s.system)
-        for s in [standing for standing in comparison.standings if standing.kind == kind][:1]
+        (axes.axhline(s.estimates[comparison.metric].value, color=KINDS[s.kind], ls="--", lw=1), comparison.titled(s))
+        for s in filter(None, [other, trivial])
     ]
 
 
@@ -147,7 +150,7 @@ def _legend(axes: "Axes", entries: Sequence[tuple[Any, str]], **options: Any) ->
 
 def _short(name: str) -> str:
     printable = "".join(character if character.isprintable() else " " for character in name)
-    return printable if len(name) <= 44 else f"{printable[:43]}…"
+    return printable if len(name) <= 44 else f"{printable[:29]}…{printable[-14:]}"
 
 
 def _image(draw: Callable[["Axes"], None], width: float, height: float) -> str:

@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from promptclf.documents.tables import write_table
 from promptclf.evaluation import METRICS, Comparison, Results
 from promptclf.evaluation.metrics import known_mean, label_counts
-from promptclf.evaluation.statistics import Estimate
+from promptclf.evaluation.statistics import FEW_ROWS, Estimate
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Sheet:
     title: str
     about: str
     rows: list[dict[str, Cell]]
+    headings: dict[int, str] = field(default_factory=dict)
+    """By the position of the first row that each is about."""
 
     @property
     def columns(self) -> list[str]:
@@ -55,10 +58,35 @@ def leaderboard(comparison: Comparison) -> Sheet:
         for s in comparison.standings
     ]
     about = "Brackets give 95% bootstrap intervals, clustered by contract. A failed row counts as wrong."
-    if any(standing.rows < len(comparison.results.rows) for standing in comparison.standings):
-        about += " Some systems saw a sample: compare them by the paired tests."
+    if any(standing.kind == "check" and not standing.labels for standing in comparison.standings):
+        about += " Labels given leaves out any that a check's shipped weights were fitted on."
+    if headings := _samples(comparison):
+        about += " Systems are ranked only among those that saw the same rows."
         about += " Samples are stratified by label and reweighted." * (comparison.results.sampling == "stratified")
-    return Sheet("Leaderboard", about, rows)
+    return Sheet("Leaderboard", about, rows, headings)
+
+
+def _samples(comparison: Comparison) -> dict[int, str]:
+    """A heading for each size of sample, with the scores that the leader and the trivial baseline get on it."""
+    standings, everything = comparison.standings, len(comparison.results.rows)
+    if all(standing.rows == everything for standing in standings):
+        return {}
+    firsts = {standing.rows: place for place, standing in reversed(list(enumerate(standings)))}
+    yardsticks = [[s for s in standings if (s.kind == "trivial") == trivial][:1] for trivial in (False, True)]
+    headings = {}
+    for rows, place in firsts.items():
+        heading = (
+            f"All {rows:,} rows."
+            if rows == everything
+            else f"A sample of {rows:,} rows{', too few to rank by' * (rows < FEW_ROWS)}."
+        )
+        scores = [
+            f"{other.system} has {shown(comparison.on_rows_of(standings[place].system, other.system))}"
+            for other in chain(*yardsticks)
+            if other.rows > rows
+        ]
+        headings[place] = heading + f" On these, {' and '.join(scores)}." * bool(scores)
+    return headings
 
 
 def costs(comparison: Comparison) -> Sheet:
@@ -127,11 +155,16 @@ def curves(comparison: Comparison) -> Sheet:
 def all_metrics(comparison: Comparison) -> Sheet:
     """Without those that no system has, and without f1 where it is macro_f1."""
     scores = {standing.system: comparison.scores(standing.system) for standing in comparison.standings}
-    known = [name for name in METRICS if not all(math.isnan(values[name]) for values in scores.values())]
+    tested = [scores[standing.system] for standing in comparison.standings if standing.kind != "trivial"]
+    known = [name for name in METRICS if not all(math.isnan(values[name]) for values in tested or scores.values())]
     positive = comparison.results.protocol.positive
     about = f"Precision, recall, F1 and F2 are {f'those of {positive}' if positive else 'means over the labels'}."
     names = [name for name in known if positive or name != "f1"]
-    return Sheet("All metrics", about, [{"System": s, **{n: values[n] for n in names}} for s, values in scores.items()])
+    rows: list[dict[str, Cell]] = [
+        {"System": s.system, **{name: scores[s.system][name] for name in names}, "Rows": s.rows}
+        for s in comparison.standings
+    ]
+    return Sheet("All metrics", about, rows)
 
 
 def labels(comparison: Comparison) -> Sheet:
@@ -158,9 +191,15 @@ def bench_markdown(comparison: Comparison) -> str:
     results = comparison.results
     blocks = [f"# {_escaped(results.name)}", *map(_escaped, [*cautions(results), *results.notes])]
     for sheet in (sheet for make in _SUMMARY if (sheet := make(comparison)).rows):
-        cells = [sheet.columns, ["---"] * len(sheet.columns), *(map(shown, row.values()) for row in sheet.rows)]
-        table = "\n".join(f"| {' | '.join(map(_escaped, line))} |" for line in cells)
-        blocks += [f"## {sheet.title}", _escaped(sheet.about), table]
+        blocks += [f"## {sheet.title}", _escaped(sheet.about)]
+        for start, end in pairwise(sorted({0, *sheet.headings, len(sheet.rows)})):
+            cells = [
+                sheet.columns,
+                ["---"] * len(sheet.columns),
+                *(map(shown, row.values()) for row in sheet.rows[start:end]),
+            ]
+            table = "\n".join(f"| {' | '.join(map(_escaped, line))} |" for line in cells)
+            blocks += [_escaped(sheet.headings.get(start, "")), table]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
