@@ -18,6 +18,6 @@ systems:
   blend: {prompt: blend, limit: 300}
   few_shot: {prompt: few_shot, raw: true, limit: 100}
   cot: {prompt: cot, raw: true, train_limit: 0, limit: 36}
-  plan_and_solve: {prompt: plan_and_solve, raw: true, train_limit: 0, limit: 36}
-  metacognitive: {prompt: metacognitive, raw: true, train_limit: 0, limit: 36}
-  self_consistency: {prompt: self_consistency, samples: 3, raw: true, train_limit: 0, limit: 18}
+  plan_and_solve: {prompt: plan_and_solve, raw: true, train_limit: 0, limit: 24}
+  metacognitive: {prompt: metacognitive, raw: true, train_limit: 0, limit: 24}
+  self_consistency: {prompt: self_consistency, samples: 3, raw: true, train_limit: 0, limit: 12}

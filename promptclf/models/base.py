@@ -107,6 +107,8 @@ class Model(ABC):
 
     identity: str
     """Names the model and every setting that changes its output."""
+    remembers: int | None = None
+    """How many of its last conversations it can continue without reading them again. None if that is not known."""
 
     @abstractmethod
     def answer(self, requests: Sequence[Request]) -> Answers:

@@ -128,7 +128,7 @@ class StoredModel(Model):
 
     def __init__(self, model: Model, store: AnswerStore, source: Source | None = None) -> None:
         self.model, self.store, self.sources = model, store, [source] if source else []
-        self.identity = model.identity
+        self.identity, self.remembers = model.identity, model.remembers
 
     def also_from(self, sources: Sequence[Source]) -> "StoredModel":
         """The same model and store, for requests that may hold the text of these other documents too."""

@@ -69,7 +69,23 @@ class Asker:
     """What the model has written for examples that came with no reasoning."""
 
     def ask(self, cases: Sequence[Case], step: str = "Classifying") -> list[Opinion]:
-        opinions = pending = self._worked(cases)
+        opinions = self._worked(cases)
+        continued = (self.exhaustive and self.task.multi_label) or self._reasons(cases)
+        if not (continued and self.model.remembers):
+            self._finish(opinions, step)
+            return opinions
+        # A few rows at a time, so that each request finds the one before it still in the model's memory.
+        size, quiet = max(self.model.remembers // self.samples, 1), replace(self, progress=no_progress)
+        for first in range(0, len(opinions), size):
+            self.progress(step, first, len(opinions))
+            quiet._finish(opinions[first : first + size], step)
+        self.progress(step, len(opinions), len(opinions))
+        return opinions
+
+    def _reasons(self, cases: Sequence[Case]) -> bool:
+        return bool(cases) and self.method.converse(self.task, cases[0]).pause is not None
+
+    def _finish(self, pending: Sequence[Opinion], step: str) -> None:
         while pending:
             self._decide(self._reason(pending), step)
             pending = [opinion for opinion in pending if opinion.status == "too_long" and opinion.case.examples]
@@ -77,7 +93,6 @@ class Asker:
                 if not self._fit(opinion):  # a server gave no limit beforehand
                     opinion.keep_examples(opinion.case.examples[: len(opinion.case.examples) // 2])
                 opinion.status, opinion.error, opinion.truncated = "ok", None, False
-        return opinions
 
     def first_request(self, case: Case) -> Request:
         [opinion] = self._worked([case])
@@ -87,8 +102,7 @@ class Asker:
     def _worked(self, cases: Sequence[Case]) -> list[Opinion]:
         """A reasoning method needs worked examples. Where one has only its label, the model writes the working."""
         opinions = [Opinion(case) for case in cases]
-        first = next((case for case in cases if case.examples), None)
-        if first is None or self.method.converse(self.task, first).pause is None:
+        if not self._reasons([case for case in cases if case.examples]):
             return opinions
         bare = {_key(example): example for case in cases for example in case.examples if not example.reasoning}
         missing = {key: example for key, example in bare.items() if key not in self.workings}

@@ -14,7 +14,7 @@ from promptclf.models.base import Answers, Decision, Generation, Model, Reply, R
 from promptclf.models.grammar import schema_matcher
 from promptclf.models.local.chat import END_THINK, THINK, ChatFormat
 from promptclf.models.local.llama import Context, Weights
-from promptclf.models.local.scheduler import SPARE_SEQUENCES, Job, Scheduler
+from promptclf.models.local.scheduler import REMEMBERED, SPARE_SEQUENCES, Job, Scheduler
 from promptclf.models.local.scoring import Branch
 from promptclf.models.local.writing import Writer
 from promptclf.models.options import OptionTree
@@ -38,6 +38,8 @@ class _Work:
 
 class LocalModel(Model):
     """The file is loaded at the first request, so a run that the store answers never loads it."""
+
+    remembers = REMEMBERED
 
     def __init__(self, path: Path, thinking: bool = False) -> None:
         stat = path.stat()

@@ -7,7 +7,9 @@ from itertools import pairwise
 
 from promptclf.models.local.llama import BATCH_TOKENS, Cell, Context, Logits
 
-SPARE_SEQUENCES = 8  # hold finished sequences that later ones may branch from
+SPARE_SEQUENCES = 12  # hold finished sequences that later ones may branch from
+REMEMBERED = 8  # of those, the last conversations, which the next run may continue
+ENDING = 12  # tokens: sequences that part ways no earlier are one conversation
 
 
 class Job:
@@ -46,6 +48,7 @@ class Scheduler:
         self._free_ids = list(range(context.sequences))
         self._active: list[_Sequence] = []
         self._idle: list[_Sequence] = []
+        self._remembered: list[_Sequence] = []
         self._latest: _Sequence | None = None
         self._earlier: _Sequence | None = None  # the previous run's last, kept for callers that alternate prompts
 
@@ -66,6 +69,9 @@ class Scheduler:
                 for sequence in [s for s in self._active if len(s.cells) == len(s.job.tokens)]:
                     self._active.remove(sequence)
                     self._idle.append(sequence)
+                    if self._can_rewind:
+                        others = [s for s in self._remembered if not _continues(sequence, s)]
+                        self._remembered = [*others, sequence][-REMEMBERED:]
                     if sequence.job.reads:
                         yield sequence.job
         except BaseException:
@@ -92,7 +98,7 @@ class Scheduler:
             return None
 
         if not self._free_ids:
-            self._release([next(s for s in self._idle if s is not source)])
+            self._release([min((s for s in self._idle if s is not source), key=self._remembered.__contains__)])
         sequence.id = self._free_ids.pop()
         if source and (decoded := sum(cell.decoded for cell in shared)):
             self.context.share(source.id, sequence.id, decoded)
@@ -103,9 +109,10 @@ class Scheduler:
         self._latest = sequence
 
         # In sorted order, no later job shares more with a finished sequence than with this one.
-        self._release([s for s in self._idle if s is not self._earlier and not _begins(job, s.tokens)])
-        if not self._fits(self._active, self._idle):
-            self._release(self._idle)
+        kept = [self._earlier, *self._remembered]
+        self._release([s for s in self._idle if s not in kept and not _begins(job, s.tokens)])
+        while not self._fits(self._active, self._idle):
+            self._release(self._idle[:1])
         return sequence
 
     def _longest_prefix(self, tokens: list[int]) -> tuple[_Sequence | None, list[Cell]]:
@@ -124,6 +131,8 @@ class Scheduler:
     def _release(self, sequences: Sequence[_Sequence]) -> None:
         for sequence in list(sequences):
             self._idle.remove(sequence)
+            if sequence in self._remembered:
+                self._remembered.remove(sequence)
             self.context.forget(sequence.id)
             self._free_ids.append(sequence.id)
 
@@ -134,6 +143,12 @@ def _feed(sequence: _Sequence, batch: list[tuple[Cell, Job]]) -> None:
         cell = Cell(job.tokens[position], position, [sequence.id], position in job.reads)
         sequence.cells.append(cell)
         batch.append((cell, job))
+
+
+def _continues(sequence: _Sequence, other: _Sequence) -> bool:
+    """Whether it holds all of the other but its ending."""
+    last = max(len(other.cells) - ENDING, 0)
+    return sequence.cells[last : last + 1] == other.cells[last : last + 1]
 
 
 def _branch_points(jobs: Sequence[Job]) -> list[Job]:
