@@ -14,6 +14,7 @@ from promptclf.task import Fields, Task, listed
 TEXT_COLUMNS = ("text", "clause", "clause_text", "sentence", "sentences", "provision", "passage", "content")
 LABEL_COLUMNS = ("label", "labels", "answer", "category", "class")
 GROUP_COLUMNS = ("contract", "contract_name", "contract_id", "document", "document_name", "company", "group")
+INPUT_SUFFIX = " (input)"  # a column named "party (input)" is the input "party"
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ class Inputs:
             raise SettingError(f"{len(given)} columns are named, but the task takes {listed(wanted)}.")
         columns = {}
         for position, name in enumerate(wanted):
-            usual = (name, *TEXT_COLUMNS) if name == "text" else (name,)
+            usual = (name, *TEXT_COLUMNS) if name == "text" else (name, name + INPUT_SUFFIX)
+            if position == 0 and _marked_inputs(table):  # they follow the text, whatever the task calls it
+                usual += TEXT_COLUMNS
             columns[name] = _column(table, given[position : position + 1] or usual, "--column")
         return cls(names, columns, constants)
 
@@ -68,7 +71,9 @@ def read_labelled_table(
     table = read_table(Path(path), expected=expected, sheet=sheet)
     if not len(table):
         raise TableError(f"{table.path} has no rows.")
-    constants = {name: value for name, value in (constants or {}).items() if not table.find(name)}
+    if not (task or columns):
+        names = [*names, *_marked_inputs(table)]
+    constants = {name: value for name, value in (constants or {}).items() if not table.find(name, name + INPUT_SUFFIX)}
     inputs = Inputs.of(table, names, columns, constants)
 
     ticks = _tick_columns(table, task) if task and task.multi_label and not label_column else {}
@@ -92,6 +97,10 @@ def read_labelled_table(
     working = table.find("reasoning")
     reasoning = [as_text(row.values[working]) for row in records] if working else None
     return LabelledTable(task, rows, labels, groups, reasoning)
+
+
+def _marked_inputs(table: Table) -> list[str]:
+    return [column.removesuffix(INPUT_SUFFIX) for column in table.columns if column.endswith(INPUT_SUFFIX)]
 
 
 def _tick_columns(table: Table, task: Task) -> dict[str, str]:

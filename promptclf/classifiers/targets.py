@@ -80,6 +80,8 @@ def parse_labels(value: object, task: Task) -> Labels:
         raise SettingError(f"it has {len(names)} labels, and the task takes one.")
     if task.yes_no and fold(names[0]) in _TRUTHS:
         return (sorted(task.labels, key=fold)[_TRUTHS[fold(names[0])]],)
+    if fold(names[0]) == fold(NONE) and task.fallback and fold(NONE) not in map(fold, task.labels):
+        return (task.fallback,)
     return (task.label(names[0]),)
 
 

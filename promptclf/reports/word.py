@@ -4,12 +4,20 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from textwrap import shorten
 
 from promptclf.documents import Contract
 from promptclf.errors import DocumentError, SettingError
 from promptclf.files import write_private
 from promptclf.reports.places import is_within, place
+from promptclf.reports.wording import count, deadline_name, headline, plain_label
 from promptclf.review import Finding, Review, Span
+from promptclf.task import listed
+
+QUOTED = 300  # characters of another passage
+
+Remark = tuple[Finding | Span, list[str]]
+"""Paragraphs, with the words that they are about."""
 
 
 def write_docx(review: Review, contract: Contract, folder: str | os.PathLike[str]) -> Path:
@@ -26,8 +34,10 @@ def write_docx(review: Review, contract: Contract, folder: str | os.PathLike[str
     if contract.path:
         keep_original(contract.path, target)
     paragraphs: dict[tuple[int, int], list[str]] = defaultdict(list)
+    if (overall := list(_overall(review))) and contract.clauses:
+        paragraphs[contract.clauses[0].start, contract.clauses[0].end] += overall
     for finding in review.findings:
-        for about, remark in _remarks(review, finding):
+        for about, remark in _ambiguity(review, finding) if finding.check == "ambiguity" else _concern(finding):
             if about.start is not None and about.end is not None:
                 paragraphs[about.start, about.end] += remark
     write_private(target, with_comments(contract, [Comment(*span, texts) for span, texts in paragraphs.items()]))
@@ -39,13 +49,41 @@ def keep_original(original: Path, report: Path) -> None:
         raise DocumentError(f"{original} would be replaced by a report: choose another output folder.")
 
 
-def _remarks(review: Review, finding: Finding) -> Iterator[tuple[Finding | Span, list[str]]]:
-    """Paragraphs, each group with the words that it is about."""
+def _overall(review: Review) -> Iterator[str]:
+    """What has no words to sit on, and failures, of which there may be hundreds."""
+    for run in review.checks:
+        findings = review.of(run.name) if run.name != "ambiguity" else []
+        if run.missing:
+            yield f"Expected, but not found: {'; '.join(plain_label(run.name, label) for label in run.missing)}."
+        for finding in findings:
+            if finding.concern and finding.start is None:
+                yield f"{headline(finding)}: {finding.statement or finding.reason or finding.text}"
+        if failed := [finding for finding in findings if finding.status != "ok"]:
+            places = listed(dict.fromkeys(filter(None, (finding.statement or place(finding) for finding in failed))))
+            where = f" ({places})" if places else ""
+            yield f"Not reviewed for {run.title}: {count(len(failed), 'passage')}{where}. {failed[0].error or ''}"
+
+
+def _concern(finding: Finding) -> Iterator[Remark]:
+    """Findings that only describe the contract get no comment."""
+    if not finding.concern:
+        return
+    remark = [" ".join(filter(None, [f"{headline(finding)}:", finding.statement, finding.reason])).removesuffix(":")]
+    if finding.deadline:
+        remark.append(f"{deadline_name(finding)}: “{finding.deadline.text}”")
+    for span in finding.related:
+        remark.append(f"See {place(span) or 'also'}: “{shorten(span.text, QUOTED, placeholder=' …')}”")
+        if finding.check == "conflicts" and not span.document:
+            yield span, [f"{headline(finding)}: see the comment at {place(finding) or 'the other passage'}."]
+    yield finding, remark
+
+
+def _ambiguity(review: Review, finding: Finding) -> Iterator[Remark]:
     if finding.status != "ok":
         yield finding, [f"Not reviewed ({finding.status}): {finding.error}"]
     for question in finding.open_questions:
         yield question.phrase or finding, [question.text, question.reason]
-    for holder in (other for other in review.findings if finding.merged_into and other.start in finding.merged_into):
+    for holder in (other for start in finding.merged_into for other in review.findings if other.start == start):
         for question in holder.questions:
             if any(span.start == finding.start for span in question.also_raised_by):
                 yield finding, [question.text, f"The same question is raised at {place(holder) or 'another sentence'}."]
@@ -53,7 +91,8 @@ def _remarks(review: Review, finding: Finding) -> Iterator[tuple[Finding | Span,
         if question.answered:
             answers = [_answer(span, finding) for span in question.evidence]
             yield question.phrase or finding, [f"Answered: {question.text}", *answers]
-    faint = finding.stage == "scorer" and finding.tier == "low"  # so many that they would crowd the margin
+    crowding = ("low", "medium") if len(review.checks) > 1 else ("low",)  # so many that they would fill the margin
+    faint = finding.stage == "scorer" and finding.tier in crowding
     if finding.ambiguous and not (finding.questions or finding.merged_into or faint):
         why = "Only the fast scorer read it." if finding.stage == "scorer" else finding.reasoning or ""
         yield finding, [f"This may be ambiguous{f' ({finding.tier} tier)' if finding.tier else ''}. {why}"]

@@ -99,3 +99,18 @@ def test_the_original_is_never_replaced_and_the_review_must_be_its_own(source, t
     assert contract.path.read_bytes() == original
     with pytest.raises(SettingError, match="another text"):
         write_docx(review, replace(contract, text="Other."), tmp_path / "out")
+
+
+def test_every_checks_concerns_share_comments_and_descriptions_get_none(full_review, deal, tmp_path):
+    found = dict(comments(write_docx(full_review, deal, tmp_path)))
+    exclusive, _, formula, cite, law = (finding.text for finding in full_review.of("risks"))
+    pay, refuse = "Buyer shall pay each invoice within 30 days.", "Buyer need not pay any invoice."
+    assert set(found) == {"SUPPLY AGREEMENT", exclusive, formula, cite, law, pay, refuse}
+    assert found["SUPPLY AGREEMENT"].splitlines() == [
+        "Expected, but not found: Cap on liability.",
+        "Not mentioned: Audits are allowed.",
+        "Not reviewed for Checklist: 1 passage (Prices are fixed.). It would <s>not</s>.",
+    ]
+    assert found[exclusive] == "Exclusivity: It shuts out <u>others</u>.\nNon-compete"
+    assert f"Both cannot hold.\nSee § 3: “{refuse}”\nContradicted: Nothing is owed." in found[pay]
+    assert found[refuse] == "Opposite requirements: see the comment at § 2."

@@ -97,11 +97,16 @@ def _needs_guard(text: str) -> bool:
     return bool(_FORMULA.match(text)) and not _NUMBER.fullmatch(text)
 
 
+def guarded(text: str) -> str:
+    """The text as a cell that no spreadsheet runs, and that reads back as it was."""
+    return f"'{text}" if _needs_guard(text) else text
+
+
 def _cell(value: object) -> str:
     text = as_text(value)
     if "\0" in text:
         raise ValueError("it has a NUL character")
-    return f"'{text}" if _needs_guard(text) else text
+    return guarded(text)
 
 
 @contextmanager

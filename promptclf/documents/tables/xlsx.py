@@ -137,6 +137,11 @@ def write(path: Path, file: BinaryIO, columns: Columns, like: Table | None) -> I
     book.save(file)
 
 
+def plain_cell(sheet: Any, value: object) -> Any:
+    """A cell for a write-only sheet that is never a formula, or None if it would be empty."""
+    return _cell(sheet, _convert(value))
+
+
 def _convert(value: object) -> object:
     """The value itself if Excel holds it exactly, or else its text."""
     match value:

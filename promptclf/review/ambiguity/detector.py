@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, Self
 
+from promptclf.classifiers.labelled import read_labelled_table
 from promptclf.documents import Contract
 from promptclf.errors import SettingError
 from promptclf.models import Model
@@ -19,6 +20,7 @@ from promptclf.review.ambiguity.verdicts import give_verdicts
 from promptclf.review.check import Check, Outcome
 from promptclf.review.context import ReviewContext
 from promptclf.review.results import Finding, Tier
+from promptclf.task import Task
 
 METHODS = {
     "staged": "A trained scorer reads every sentence. The language model writes questions about the likeliest, "
@@ -69,11 +71,22 @@ class AmbiguityDetector(Check):
         self.scorer = scorer
         self.progress = progress
 
-    def fit(self, sentences: Iterable[str], labels: Iterable[object], groups: Iterable[Hashable] | None = None) -> Self:
+    def fit(
+        self,
+        sentences: Iterable[str] | os.PathLike[str],
+        labels: Iterable[object] | None = None,
+        groups: Iterable[Hashable] | None = None,
+    ) -> Self:
         """Refit the fast scorer. Labels are booleans, 1 and 0, or "ambiguous" and "not ambiguous" in any case.
 
         `groups` names each sentence's contract, so that scores are calibrated on contracts that were held out.
+        In place of all three, give the path of a labelled table, such as a report's decisions.
         """
+        if isinstance(sentences, str | os.PathLike) and labels is None:
+            table = read_labelled_table(sentences, Task.load("ambiguity"))
+            return self.fit([text for (text,) in table.rows], [label for (label,) in table.labels], table.groups)
+        if isinstance(sentences, os.PathLike) or labels is None:
+            raise SettingError("Give sentences and their labels, or the path of a labelled table alone.")
         texts, truths = _strings(sentences), [_truth(label, row) for row, label in enumerate(labels)]
         contracts = None if groups is None else list(groups)
         if len(truths) != len(texts) or (contracts is not None and len(contracts) != len(texts)):

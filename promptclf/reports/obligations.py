@@ -1,0 +1,70 @@
+"""Who must do what, as a workbook."""
+
+import zipfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from promptclf.files import open_private
+from promptclf.reports.wording import MODALITIES, plain_label
+from promptclf.review import Finding, Review
+
+AUTHOR = "promptclf"
+WIDTHS = {"Party": 22, "Must or may": 15, "Kind": 22, "Text": 90, "Deadline": 30, "Section": 14, "Page": 7}
+MAX_CHARACTERS = 4_500  # of a cell: Excel's limit, even if each takes an escape of seven
+
+
+def by_party(findings: Iterable[Finding], own_side: str | None) -> dict[str | None, list[Finding]]:
+    """The user's side comes first. A party's duties come before its rights, each in the contract's order."""
+    order: dict[str | None, int] = {label: position for position, label in enumerate(MODALITIES)}
+    parties: dict[str | None, list[Finding]] = {own_side: []} if own_side else {}
+    for finding in findings:
+        parties.setdefault(finding.party, []).append(finding)
+    return {
+        party: sorted(own, key=lambda finding: (order.get(finding.label, len(order)), finding.start or 0))
+        for party, own in parties.items()
+    }
+
+
+def write_obligations(review: Review, path: Path) -> None:
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment, Font
+
+    from promptclf.documents.tables.xlsx import plain_cell
+
+    book = Workbook(write_only=True)
+    book.properties.creator = AUTHOR
+    sheet = book.create_sheet("Obligations")
+    for letter, width in zip("ABCDEFG", WIDTHS.values(), strict=True):
+        sheet.column_dimensions[letter].width = width
+    sheet.freeze_panes = "A2"
+    findings = [finding for own in by_party(review.of("obligations"), review.party).values() for finding in own]
+    sheet.auto_filter.ref = f"A1:G{len(findings) + 1}"
+    wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(name="Calibri", size=11, bold=True)
+    for number, values in enumerate([list(WIDTHS), *map(_row, findings)]):
+        cells = [plain_cell(sheet, value) for value in values]
+        for cell in filter(None, cells):
+            cell.alignment = wrapped
+            if number == 0:
+                cell.font = bold
+        sheet.append(cells)
+    with open_private(path) as file:
+        book.save(file)
+
+
+def remove_obligations(path: Path) -> None:
+    """Remove an earlier review's workbook, but no other file of that name."""
+    ours = False
+    with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        ours = f">{AUTHOR}</dc:creator>".encode() in archive.read("docProps/core.xml")
+    if ours:
+        path.unlink()
+
+
+def _row(finding: Finding) -> list[object]:
+    label = plain_label(finding.check, finding.label) if finding.label else f"Not reviewed ({finding.status})"
+    text = " ".join(word for place in (*finding.related, finding) for word in place.text.split())
+    if len(text) > MAX_CHARACTERS:
+        text = f"{text[:MAX_CHARACTERS]} [continues in the contract]"
+    deadline = " ".join(finding.deadline.text.split()) if finding.deadline else None
+    return [finding.party, label, finding.kind, text, deadline, finding.section, finding.page]
