@@ -26,7 +26,14 @@ _COMPANY = re.compile(rf"[\s,]{_FORMS}$")
 _BETWEEN = re.compile(
     r"(?i)\b(?:between|among(?:st)?|entered into by|parties(?::|(?=\s++\(1\))))(?:\s++the\s[\w\s]{0,30}:)?"
 )
-_END = re.compile(r"\b(?:WHEREAS|Whereas|RECITALS?|Recitals?|WITNESSETH|BACKGROUND|NOW,? THEREFORE)\b|W I T N E")
+# A title page's list ends where the opening sentence's own list starts.
+_END = re.compile(
+    r"\b(?:WHEREAS|Whereas|RECITALS?|Recitals?|WITNESSETH|BACKGROUND|NOW,? THEREFORE|(?i:between))\b|W I T N E"
+)
+_LABELLED = re.compile(
+    r"\b((?i:party[ ][a-d]|landlord|tenant|less(?:or|ee)|licens(?:or|ee)|buyer|purchaser|seller|supplier|vendor|provider|"
+    r"customer|client|contractor|consultant|distributor|lender|borrower))(?:[ ]\(\w++\))?\**:[\s*]++"
+)
 _LINK = r"[\s,;:.–—*_-]{0,40}?(?:(?i:and)\b[\s,:–—*-]*+)?(?:(?:\(?\w{1,3}\)|\d\.|[•●])\s*+)?(?:the\s)?\**(?=[\w\[])"
 _NEXT = re.compile(rf"(?:(?<=[)\n;])|(?=\b(?i:and)\b)|\A){_LINK}")
 _ASIDE = re.compile(
@@ -35,11 +42,13 @@ _ASIDE = re.compile(
 _ALIAS = re.compile(
     r"""(?:["“]|(?<!\w)['‘])\**(?:the\s)?(\w[^"“”]{0,40}?)[,.*]*["”'’](?!\w)|^\((?:the\s|(?![A-Z]{2}))([A-Z]\w++(?:\s[A-Z]\w++)?)\)$"""
 )
+_SHARED = re.compile(r"(?i)\beach,? (?:an?|as|may)\b")  # what follows names both sides, as in: each a "Recipient"
+_NO_ALIAS = re.compile(r"(?i)agreement|amendment|\bdate\b|^part(?:y|ies)$")
 _DESCRIBED = re.compile(
     r"\**,?\s*+\(?(?i:an?|having|with|whose|located|of|registered|incorporated|hereinafter|on behalf)\s"
 )
 _NO_PARTY = re.compile(
-    r"(?i)\b(?:agreement|contract|amendment|date|part(?:y|ies)|exhibit|section|whereas|this|each)\b|^[A-Z]\. The "
+    r"(?i)\b(?:agreements?|contract|amendment|date|part(?:y|ies)|exhibit|section|whereas|this|each)\b|^[A-Z]\. The "
 )
 
 
@@ -50,7 +59,7 @@ def find_parties(text: str, clauses: Sequence[Clause]) -> tuple[Party, ...]:
     starts += [found.end() for found in _BETWEEN.finditer(text, body, body + _OPENING)]
     lists = [tuple(_listed(text, start, clauses)) for start in starts[:6]]
     lists = [parties for parties in lists if len(parties) > 1 or (parties and parties[0].alias)]
-    lists.append(tuple(_companies(text, body)))
+    lists += [tuple(_companies(text, body)), tuple(_labelled(text, body))]
     return max(lists, key=lambda parties: (min(2, sum(bool(party.alias) for party in parties)), min(2, len(parties))))
 
 
@@ -107,11 +116,20 @@ def _companies(text: str, start: int) -> Iterator[Party]:
                 yield party
 
 
+def _labelled(text: str, start: int) -> Iterator[Party]:
+    """The companies on a cover sheet, such as "Tenant: Acme, Inc."."""
+    seen = set()
+    for label in _LABELLED.finditer(text, start, start + _OPENING):
+        name = _NAME.match(text, label.end())
+        if name and _COMPANY.search(name[0]) and label[1].lower() not in seen:
+            seen.add(label[1].lower())
+            yield Party(" ".join(name[0].split()), label[1].title(), *name.span())
+
+
 def _party(name: re.Match[str], description: str, offset: int) -> Party:
-    aliases = (found[1] or found[2] for aside in _ASIDE.findall(description) for found in _ALIAS.finditer(aside))
-    alias = next(
-        (" ".join(alias.split()) for alias in aliases if not re.search(r"(?i)agreement|date|^part(y|ies)$", alias)),
-        None,
-    )
+    asides = (_SHARED.split(aside)[0] for aside in _ASIDE.findall(description))
+    found = [found for aside in asides for found in _ALIAS.finditer(aside)]
+    aliases = [*(quoted[1] for quoted in found if quoted[1]), *(bare[2] for bare in found if bare[2])]
+    alias = next((" ".join(alias.split()) for alias in aliases if not _NO_ALIAS.search(alias)), None)
     words = name[0] if _COMPANY.search(name[0]) else name[0].rstrip(".")
     return Party(" ".join(words.split()), alias, offset + name.start(), offset + name.start() + len(words))
