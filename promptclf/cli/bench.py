@@ -54,7 +54,7 @@ def _run(path: Path, output: Path, only: list[str] | None, fresh: bool, metrics:
     config = Config.load(path)
     config.metrics = metrics or config.metrics
     runner = Runner(config, output)
-    for warning in runner.cautions():
+    for warning in (*runner.cautions(), *runner.design.doubts()):
         print(f"Warning: {warning}", file=sys.stderr)
     with interruptible(True, "What is finished is saved"), progress_display() as progress:
         return runner.run(only or None, fresh, lambda step, *done: progress(escape(one_line(step)), *done))

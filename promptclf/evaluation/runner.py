@@ -99,12 +99,15 @@ class Runner:
         others = [trial for trial in self.trials if not (only is None or trial.entry in ("", *only))]
         for trial in others:
             self._restore(trial)
-        return self._results(unfinished, list(dict.fromkeys(trial.entry for trial in others if not trial.complete)))
+        begun = {trial.entry for trial in others if trial.complete}
+        pending = [_title(t.run) if t.entry in begun else t.entry for t in others if not t.complete]
+        return self._results(unfinished, list(dict.fromkeys(pending)))
 
     def _trials(self, entry: str, system: System) -> Iterator[Trial]:
         if (cap := system.parameters.get("max_cost")) is not None:
             system = system.changed({"max_cost": Cap(cap)})
-        for name, changes in [(entry, {}), (RAW.format(entry), {"calibrate": False})][: 1 + system.raw]:
+        # The raw run comes first: its requests include the other's, which the store then answers.
+        for name, changes in [(RAW.format(entry), {"calibrate": False})] * system.raw + [(entry, {})]:
             for variant, settings in system.changed(changes).variants():
                 seed = self.config.seed if settings.seed is None else settings.seed
                 contender = contender_for(settings, self.dataset, self.design.tested, seed)

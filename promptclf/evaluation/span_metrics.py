@@ -4,8 +4,8 @@ Each makes a vector of counts for a row once. A resample only adds those up, so 
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,8 @@ THRESHOLDS = np.append(np.arange(0.99, 0, -0.01), [0.001, 0])  # CUAD's. A span 
 _PUNCTUATION = str.maketrans("/", " ", ".,;:")
 
 
-class SpanMetric(NamedTuple):
+@dataclass(frozen=True)
+class SpanMetric:
     count: Callable[[Marked], Array]
     value: Callable[[Array], Array]
     """Takes summed counts, a row for each resample."""

@@ -11,7 +11,7 @@ from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 from promptclf.errors import SettingError
 from promptclf.evaluation.datasets import Dataset, Row
 from promptclf.evaluation.outcomes import codes
-from promptclf.task import fold
+from promptclf.task import fold, listed
 
 FOLDS = 5
 FEW_CONTRACTS = 20
@@ -92,11 +92,19 @@ class Design:
             yield f"Contracts with rows on both sides of the split: {len(contracts):,}."
 
     def doubts(self) -> Iterator[str]:
-        """Says why the intervals may mislead."""
+        """Says why the figures may mislead."""
         if not any(row.contract for row in self.tested):
             yield "The rows name no contract, so they are taken to be independent."
         elif (count := len(set(contracts_of(self.tested)))) < FEW_CONTRACTS:
             yield f"The test rows come from only {count} contracts, so intervals are rough."
+        unseen = {
+            label
+            for part in self.folds
+            if (trained := {label for row in part.train for label in row.labels})
+            for label in {label for position in part.test for label in self.tested[position].labels} - trained
+        }
+        if unseen:
+            yield f"Some test rows have a label that their training rows lack: {listed(sorted(unseen), 5)}."
 
 
 def contracts_of(rows: Sequence[Row]) -> list[str]:

@@ -54,7 +54,8 @@ def test_systems_are_run_one_by_one_and_scored_again(command, server):
 def test_failed_rows_and_mistakes_set_the_exit_status(command, server):
     server.respond = lambda body: server.completion(None, refusal="No.")
     status, _, error = command("work/topics.yaml", "--only", "[/hosted]", "-o", "out")
-    assert (status, error.splitlines()[1]) == (1, "Error: Some rows failed, and count as wrong, for [/hosted].")
+    assert (status, error.splitlines()[-1]) == (1, "Error: Some rows failed, and count as wrong, for [/hosted].")
+    assert "Warning: The test rows come from only 10 contracts" in error
     assert error.startswith("Warning: The data has no `task`, so [/hosted] will see only")
     assert [table("out/leaderboard.csv")["[/hosted]"][name] for name in ("Failed", "accuracy")] == ["20", "0.0"]
     assert command("absent.yaml") == (1, "", "Error: There is no config file absent.yaml.\n")

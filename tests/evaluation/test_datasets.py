@@ -254,5 +254,5 @@ def test_a_users_table_with_a_second_to_test_on(data):
     dataset = load_dataset(train, test=data.write("b.csv", "Clause,Label\nIowa.,law\n"), positive="law")
     assert seen(dataset)[1:] == [("Ohio.", ("Law",), "nda", "train"), ("Iowa.", ("Law",), None, "test")]
     assert dataset.protocol.positive == "Law"
-    blank = data.write("c.csv", "Clause,Label,Contract\nPay.,Fees,\nOhio.,Law,nda\n")
-    assert [row.contract for row in load_dataset(blank).rows] == [None, "nda"]
+    blank = data.write("c.csv", "Clause,Label,Contract\nPay.,Fees,\nOhio.,Law,nda\nIowa.,Law,N DA\n")
+    assert [row.contract for row in load_dataset(blank).rows] == [None, "nda", "nda"]

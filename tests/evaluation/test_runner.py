@@ -160,6 +160,7 @@ def test_systems_run_one_by_one_add_up(run):
     systems = {"a": bayes(), "b": prompt(Reader())}
     assert run(systems, only=["a"]).results.pending == ["b"]
     assert {standing.system for standing in run(systems, only=["b"]).standings} >= {"a", "b"}
+    assert run(systems, only=[], curve=[9]).results.pending == ["a, 9 labels"]
     with pytest.raises(SettingError, match="no system 'c'"):
         run(systems, only=["c"])
 

@@ -97,6 +97,11 @@ def test_an_official_split_that_leaks_is_named():
     ]
 
 
+def test_a_label_that_only_test_rows_have_is_named():
+    rows = [Row(("a",), ("No",)), Row(("b",), ("Yes",), split="test")]
+    assert list(design(rows).doubts())[-1].endswith("training rows lack: Yes.")
+
+
 def test_samples_nest_and_a_skewed_set_is_stratified():
     rows = [Row((str(n),), ("Yes" if n < 40 else "No",), f"deal {n // 10}", "test") for n in range(1040)]
     skewed = design(rows)

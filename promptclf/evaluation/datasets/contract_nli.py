@@ -24,7 +24,7 @@ def contract_nli() -> Dataset:
             spans = tuple((max(start - cut, 0), min(max(end - cut, 0), len(text))) for start, end in document["spans"])
             for key, annotation in document["annotation_sets"][0]["annotations"].items():
                 fields, label = (text, content["labels"][key]["hypothesis"]), task.label(annotation["choice"])
-                marks = tuple(Mark(*spans[number], label) for number in annotation["spans"])
+                marks = tuple(Mark(start, end, label) for start, end in (spans[n] for n in annotation["spans"]))
                 rows.append(Row(fields, (label,), document["file_name"], split, marks=marks, candidates=spans))
     trained = len({row.contract for row in rows if row.split == "train"})
     notes = [f"The training split has {trained} of its {TRAINING_DOCUMENTS} documents."] * (

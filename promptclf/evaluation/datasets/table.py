@@ -9,7 +9,7 @@ from promptclf.classifiers.labelled import read_labelled_table
 from promptclf.errors import TableError
 from promptclf.evaluation.datasets.base import Dataset, Row, Split
 from promptclf.evaluation.protocol import Protocol
-from promptclf.task import Task
+from promptclf.task import Task, fold
 
 _KEYS = {"--column": "columns", "--label-column": "label_column", "--group-column": "group_column", "--sheet": "sheet"}
 _UNNAMED = re.compile(r"row \d+")  # the reader's name for an empty cell, which both tables may have
@@ -27,7 +27,7 @@ def user_table(
     positive: str | None = None,
 ) -> Dataset:
     """`test` is a second table, to test on. Without it, a benchmark splits the first by contract."""
-    asked, rows = Task.load(task) if task else None, []
+    asked, rows, names = Task.load(task) if task else None, [], dict[str, str]()
     files: dict[Split, Path] = {"train": table, "test": test} if test else {"train": table}
     for split, path in files.items():
         try:
@@ -36,12 +36,16 @@ def user_table(
             )
         except TableError as error:  # it names options as the other commands spell them
             raise TableError(_OPTION.sub(lambda option: f"`{_KEYS[option[0]]}` under `data`", str(error))) from None
-        asked = read.task
+        asked = read.task if asked else read.task.model_copy(update={"name": table.stem})
         for n, (fields, labels) in enumerate(zip(read.rows, read.labels, strict=True)):
             contract, reasoning = read.groups[n] if read.groups else None, read.reasoning[n] if read.reasoning else ""
-            contract = None if _UNNAMED.fullmatch(contract or "") else contract
+            # Two spellings of one contract's name would put it on both sides of a split.
+            contract = (
+                names.setdefault(fold(contract), contract) if contract and not _UNNAMED.fullmatch(contract) else None
+            )
             rows.append(Row(fields, labels, contract, split, reasoning))
-    protocol = Protocol.usual(read.task)
+    assert asked is not None
+    protocol = Protocol.usual(asked)
     if positive:
-        protocol = protocol.model_copy(update={"positive": read.task.label(positive)})
-    return Dataset(table.stem, read.task, rows, protocol, worded=task is not None)
+        protocol = protocol.model_copy(update={"positive": asked.label(positive)})
+    return Dataset(table.stem, asked, rows, protocol, worded=task is not None)

@@ -66,12 +66,12 @@ class MostAlike(Contender):
             return []
         vectors, places = TfidfVectorizer().fit_transform(norms), list(norms.values())
         alike = np.triu((vectors @ vectors.T).toarray(), 1)
-        best = zip(
-            *np.unravel_index(np.argsort(-alike, axis=None, kind="stable")[: self.pairs], alike.shape), strict=True
-        )
+        best = np.unravel_index(np.argsort(-alike, axis=None, kind="stable")[: self.pairs], alike.shape)
         return [
-            ScoredSpan(*places[one], self.labels[0], round(float(alike[one, other]), 4), second=places[other])
-            for one, other in best
+            ScoredSpan(
+                places[one][0], places[one][1], self.labels[0], round(float(alike[one, other]), 4), second=places[other]
+            )
+            for one, other in np.column_stack(best).tolist()
             if alike[one, other]
         ]
 

@@ -161,7 +161,7 @@ def all_metrics(comparison: Comparison) -> Sheet:
     about = f"Precision, recall, F1 and F2 are {f'those of {positive}' if positive else 'means over the labels'}."
     names = [name for name in known if positive or name != "f1"]
     rows: list[dict[str, Cell]] = [
-        {"System": s.system, **{name: scores[s.system][name] for name in names}, "Rows": s.rows}
+        {"System": s.system, "Rows": s.rows, **{name: scores[s.system][name] for name in names}}
         for s in comparison.standings
     ]
     return Sheet("All metrics", about, rows)

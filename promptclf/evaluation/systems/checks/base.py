@@ -96,13 +96,15 @@ class Checking(Contender):
 
     def __init__(self, system: System, dataset: Dataset, tested: Sequence[Row], seed: int) -> None:
         self.name, self.dataset, self.seed, self.options = system.check or "", dataset, seed, system.parameters
+        refuse(system, "raw", "order", "context")
         can_refit = type(self).fitted is not Checking.fitted
         own = ["model", "store", "max_cost", *MODEL_OPTIONS, *["refit"] * can_refit]
         check_names(self.options, [*own, *inspect.signature(self.check_class).parameters])
         self.refit, self.store = self.options.pop("refit", self.refit), self.options.pop("store", True)
         if not isinstance(self.refit, bool):
             raise SettingError(f"refit must be true or false, not {self.refit!r}.")
-        refuse(system, "raw", "order", "context", *([] if self.refit else ["curve", "train_limit"]))
+        if not self.refit:
+            refuse(system, "curve", "train_limit")
         self.choice = ModelChoice(self.options) if self.options.get("model", "local") is not None else None
         self.options = {key: value for key, value in self.options.items() if key not in own}
         self.check_data()
