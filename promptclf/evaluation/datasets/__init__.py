@@ -11,6 +11,7 @@ from promptclf.documents.tables import is_table
 from promptclf.errors import SettingError
 from promptclf.evaluation.datasets import ambiguity, contract_nli, cuad, legalbench, lexdemod, lexglue, norms, term
 from promptclf.evaluation.datasets.base import Dataset, Row
+from promptclf.evaluation.datasets.planted import planted_conflicts
 from promptclf.evaluation.datasets.reading import damage_named
 from promptclf.evaluation.datasets.search import COLLECTIONS, Collection, load_collection
 from promptclf.evaluation.datasets.sources import DataError, data_file
@@ -39,6 +40,7 @@ DATASETS: dict[str, Callable[..., Dataset]] = {
     "lexdemod": lexdemod.lexdemod,
     "norm_conflicts": norms.norm_conflicts,
     "norm_sentences": norms.norm_sentences,
+    "planted_conflicts": planted_conflicts,
     "reqeval": ambiguity.reqeval,
     "unfair_tos": lexglue.unfair_tos,
 }

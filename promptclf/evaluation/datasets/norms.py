@@ -38,7 +38,7 @@ def norm_conflicts(level: Literal["pair", "contract"] = "pair") -> Dataset:
         pair = (record["norm1"].strip(), record["norm2"].strip())
         conflicts[record["contract_id"]].append(Row(pair, (task.labels[int(record["conf_type"])],), company))
     if level == "contract":
-        return _whole_contracts(task, [(files[number][1], found) for number, found in conflicts.items()])
+        return _whole_contracts([(files[number][1], found) for number, found in conflicts.items()])
     rows = []
     for number, found in conflicts.items():
         pairs = _as_alike([row.fields for row in found], files[number][1])
@@ -50,17 +50,20 @@ def norm_conflicts(level: Literal["pair", "contract"] = "pair") -> Dataset:
     return Dataset("norm_conflicts", task, rows, Protocol.usual(task), [note])
 
 
-def _whole_contracts(pair_task: Task, files: Sequence[tuple[str, list[Row]]]) -> Dataset:
+def kinds_task() -> Task:
+    """For rows that are whole contracts."""
+    pair_task = Task.load("norm_conflict")
     kinds = {kind: pair_task.descriptions[kind] for kind in pair_task.labels[1:]}
     question = "Which kinds of conflict are there between two norms of this contract?"
-    task, rows = (
-        Task(name="norm_conflicts", question=question, labels=list(kinds), descriptions=kinds, multi_label=True),
-        [],
-    )
+    return Task(name="norm_conflicts", question=question, labels=list(kinds), descriptions=kinds, multi_label=True)
+
+
+def _whole_contracts(files: Sequence[tuple[str, list[Row]]]) -> Dataset:
+    task, rows = kinds_task(), []
     for text, pairs in files:
         distinct = {frozenset(pair.fields): pair for pair in pairs}.values()
         conflicts = tuple(_located(text, pair) for pair in distinct)
-        labels = tuple(kind for kind in kinds if any(conflict.label == kind for conflict in conflicts))
+        labels = tuple(kind for kind in task.labels if any(conflict.label == kind for conflict in conflicts))
         rows.append(Row((text,), labels, pairs[0].contract, conflicts=conflicts))
     placed = [bool(conflict.first and conflict.second) for row in rows for conflict in row.conflicts]
     note = (

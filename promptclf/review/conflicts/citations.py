@@ -1,0 +1,136 @@
+"""Finds citations of sections that the contract does not have. In doubt, a citation is taken to be sound."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from promptclf.documents import Contract, Reference
+from promptclf.documents.markers import ATTACHMENTS, DIVISIONS, in_figures
+
+LEAST_SECTIONS = 3  # that are numbered in the way that a citation is
+FURTHEST = 20  # by which a cited number may pass the contract's last; beyond that it is a statute's
+
+_NUMBER = r"(?:\d{1,3}|[IVXL]{1,7})(?:\.\d{1,3})*"
+_CITED = re.compile(rf"(?:(?i:(?:sub-?)?(?:section|article|clause|paragraph)s?)\s+|§+\s?)?({_NUMBER})((?:\(\w+\))*)")
+_NUMBERED = re.compile(rf"(?:(?i:{ATTACHMENTS}) \S+ )?(?:Article )?({_NUMBER})")
+_MORE = rf"(?:[\s,–-]|\([^()]{{1,60}}\)|\b(?:and|or|to|through|(?i:{DIVISIONS})s?)\b|\d[\w.]*+)*+"
+_ELSEWHERE = re.compile(
+    rf"{_MORE}(?:(?:(?i:of)\b|(?i:under|in)(?=\s+(?:the\s+)?[A-Z]))(?!\s+(?i:this|these|the\s+(?:agreement|contract))\b)"
+    r"|there(?:of|in|to|under)|et\.?\s+seq)"
+    rf"|{_MORE}(?:[A-Za-z.]+,?\s+){{0,5}}(?:Act|Code|Regulations?|Rules?|Statutes?|Stat|Directive|GDPR|Convention)\b"
+)
+_LAW_BEFORE = re.compile(
+    r"(?:\b(?:Act|Code|Laws?|Regulations?|Rules?|Statutes?|Title|Chapter|[A-Z]{3,5}|(?i:new|former|deleted?))"
+    rf"|(?i:{ATTACHMENTS})\s+\S+|(?<!his )(?<!HIS )\bAgreement)\b[\s,(]*(?:\w{{1,4}}[\s,(]+)?(?<!, and )$"
+)
+_AMENDS = re.compile(
+    r"(?i)\bthis\s+(?:\w+\s+){0,2}(?:amendment|addendum)\b|\b(?:is|are)\s+(?:hereby\s+)?amended\s+(?:by|to|as)\b"
+)
+# A number where a section might open: "7.2 Notices", "7. NOTICES" or "ARTICLE VII".
+_OPENING = re.compile(
+    r"(?<![\w.,$])(?:(\d{1,3}(?: ?\. ?\d{1,3})+)(?![\d%])"
+    r"|(\d{1,3}|[IVXL]{1,7})(?:[.):](?!\d)|[ \t]*[-–—]?[ \t]+(?=[A-Z\[]))"
+    r"|(?:ARTICLE|SECTION|CLAUSE|(?<=\n)(?:Article|Section|Clause))\s+(\d{1,3}|[IVXL]{1,7})\b)"
+)
+_REDACTED = re.compile(r"(?:\n|[.:] )\s*\[[\s*]*(?:\*|(?i:redacted|omitted))[^\]]{0,40}\][ .]*(?:\n|$)")
+_TITLED = re.compile(r"[.:]?\s*[-–—]?\s*[A-Z\[]")
+
+
+def broken_references(contract: Contract) -> list[tuple[Reference, str]]:
+    """Each with the reason. If most cited sections are absent, they are taken for another document's."""
+    numbering = _Numbering(contract)
+    cited = [(ref, match) for ref in contract.references if (match := _own_citation(contract.text, ref))]
+    broken = list(numbering.broken(cited))
+    absent = {match[1] for ref, match in cited if not ref.target and not numbering.has(match[1])}
+    present = {match[1] for ref, match in cited if ref.target}
+    return broken if len(absent) <= max(2, len(present)) else []
+
+
+def _own_citation(text: str, reference: Reference) -> re.Match[str] | None:
+    before, after = text[max(0, reference.start - 40) : reference.start], text[reference.end : reference.end + 160]
+    if reference.external or _ELSEWHERE.match(after) or _LAW_BEFORE.search(before):
+        return None
+    return _CITED.fullmatch(reference.text)
+
+
+class _Numbering:
+    """The numbers that a contract's sections have, with those that the splitter may have missed."""
+
+    def __init__(self, contract: Contract) -> None:
+        self._contract = contract
+        numbers = (_NUMBERED.fullmatch(section.number or "") for section in contract.sections)
+        self._sections = [(_parts(m[1]), s) for m, s in zip(numbers, contract.sections, strict=True) if m]
+        self._known = {number[:depth] for number, _ in self._sections for depth in range(1, len(number) + 1)}
+        self._depths = Counter(map(len, self._known))
+        self._last = max((number[0] for number in self._known), default=0)
+        self._read: dict[tuple[int, ...], list[str]] = {}
+
+    def has(self, number: str) -> bool:
+        return _parts(number) in self._known or _parts(number) in self._openings
+
+    def broken(self, cited: list[tuple[Reference, re.Match[str]]]) -> Iterator[tuple[Reference, str]]:
+        amends = _AMENDS.search(self._contract.text)
+        for reference, match in cited:
+            number, items = _parts(match[1]), re.findall(r"\(\w+\)", match[2])
+            if amends and not self._says_this(reference):
+                continue
+            if reference.target and items and self._lacks_item(number, items[0]):
+                yield reference, f"Section {match[1]} has no item {items[0]}."
+            elif not reference.target and not self.has(match[1]) and self._could_be_ours(number):
+                yield reference, f"The contract has no section {match[1]}."
+
+    def _says_this(self, reference: Reference) -> bool:
+        """Where a contract amends another, most citations are of the other."""
+        after = self._contract.text[reference.end : reference.end + 40]
+        return bool(re.match(r"(?i)\s*(?:of\s+this|above|below)\b", after))
+
+    def _could_be_ours(self, number: tuple[int, ...]) -> bool:
+        """Not if the contract is numbered in another way, or if the section may have been redacted."""
+        numbered_so = self._depths[len(number)] >= LEAST_SECTIONS and number[0] <= self._last + FURTHEST
+        return numbered_so and not any(_REDACTED.search(text) for text in self._texts(number[:-1]))
+
+    def _lacks_item(self, number: tuple[int, ...], item: str) -> bool:
+        """Whether no section with this number has the item, as a paragraph or within a sentence."""
+        texts = self._texts(number)
+        if any(_REDACTED.search(text) for text in texts):
+            return False
+        marker = re.compile(rf"(?i)(?<![\w.')’]){item[1:-1]}\s?[.)]")
+        glued = re.compile(rf"(?i)(?<![\w)])\(\s?{item[1:-1]}\s?\)")
+        listed = any(re.search(r"\s\((?:a|i|1|A)\)\s", text) for text in texts)
+        return listed and not any(marker.search(re.sub(r"\w\(\w+\)", "", t)) or glued.search(t) for t in texts)
+
+    def _texts(self, number: tuple[int, ...]) -> list[str]:
+        """Each section with this number, up to one with a higher number, in case a list was taken for sections."""
+        if number not in self._read:
+            texts, start = [], None
+            for own, section in self._sections:
+                if start is None and own == number:
+                    start = section.start
+                elif start is not None and own[: len(number)] > number:
+                    texts.append(self._contract.text[start : section.start])
+                    start = None
+            self._read[number] = texts if start is None else [*texts, self._contract.text[start:]]
+        return self._read[number]
+
+    @cached_property
+    def _openings(self) -> set[tuple[int, ...]]:
+        text, found = self._contract.text, set[tuple[int, ...]]()
+        for match in _OPENING.finditer(text):
+            citations = self._contract.references_in(*match.span(match.lastindex or 0))
+            if not citations or _stands_as_heading(text, citations[0]):
+                number = _parts(match[match.lastindex or 0])
+                found.update(number[:depth] for depth in range(1, len(number) + 1))
+        return found
+
+
+def _stands_as_heading(text: str, reference: Reference) -> bool:
+    before = text[max(0, reference.start - 80) : reference.start].rstrip()
+    in_prose = re.search(r"(?:\b[a-z]+|[,(]|\b(?:IN|TO|UNDER|OF|THIS|AND|OR|See|This))$", before)
+    return not in_prose and bool(_TITLED.match(text, reference.end))
+
+
+def _parts(number: str) -> tuple[int, ...]:
+    """Both "4.0" and "IV" are (4,)."""
+    parts = [int(part) if part.isdecimal() else 0 for part in in_figures(number.replace(" ", "")).split(".")]
+    return tuple(parts[:-1] if len(parts) > 1 and not parts[-1] else parts)
