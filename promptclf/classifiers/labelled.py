@@ -45,7 +45,7 @@ class Inputs:
             raise SettingError(f"{len(given)} columns are named, but the task takes {listed(wanted)}.")
         columns = {}
         for position, name in enumerate(wanted):
-            usual = (name, *TEXT_COLUMNS) if name == "text" else (name, name + INPUT_SUFFIX)
+            usual = [name, *TEXT_COLUMNS] if name == "text" else [name, name + INPUT_SUFFIX]
             if position == 0 and _marked_inputs(table):  # they follow the text, whatever the task calls it
                 usual += TEXT_COLUMNS
             columns[name] = _column(table, given[position : position + 1] or usual, "--column")

@@ -6,11 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from promptclf.files import open_private
+from promptclf.reports.places import deadlines, further
 from promptclf.reports.wording import MODALITIES, plain_label
 from promptclf.review import Finding, Review
 
 AUTHOR = "promptclf"
-WIDTHS = {"Party": 22, "Must or may": 15, "Kind": 22, "Text": 90, "Deadline": 30, "Section": 14, "Page": 7}
+WIDTHS = {"Party": 20, "Must or may": 15, "Kind": 20, "Gist": 45, "Text": 80, "Deadline": 26, "Section": 14, "Page": 8}
 MAX_CHARACTERS = 4_500  # of a cell: Excel's limit, even if each takes an escape of seven
 
 
@@ -35,13 +36,14 @@ def write_obligations(review: Review, path: Path) -> None:
     book = Workbook(write_only=True)
     book.properties.creator = AUTHOR
     sheet = book.create_sheet("Obligations")
-    for letter, width in zip("ABCDEFG", WIDTHS.values(), strict=True):
+    for letter, width in zip("ABCDEFGH", WIDTHS.values(), strict=True):
         sheet.column_dimensions[letter].width = width
     sheet.freeze_panes = "A2"
     findings = [finding for own in by_party(review.of("obligations"), review.party).values() for finding in own]
-    sheet.auto_filter.ref = f"A1:G{len(findings) + 1}"
+    sheet.auto_filter.ref = f"A1:H{len(findings) + 1}"
     wrapped, bold = Alignment(wrap_text=True, vertical="top"), Font(name="Calibri", size=11, bold=True)
-    for number, values in enumerate([list(WIDTHS), *map(_row, findings)]):
+    rows: list[Iterable[object]] = [WIDTHS, *map(_row, findings)]
+    for number, values in enumerate(rows):
         cells = [plain_cell(sheet, value) for value in values]
         for cell in filter(None, cells):
             cell.alignment = wrapped
@@ -63,8 +65,8 @@ def remove_obligations(path: Path) -> None:
 
 def _row(finding: Finding) -> list[object]:
     label = plain_label(finding.check, finding.label) if finding.label else f"Not reviewed ({finding.status})"
-    text = " ".join(word for place in (*finding.related, finding) for word in place.text.split())
+    text = " ".join(" ".join([*(span.text for span in further(finding)), finding.text]).split())
     if len(text) > MAX_CHARACTERS:
         text = f"{text[:MAX_CHARACTERS]} [continues in the contract]"
-    deadline = " ".join(finding.deadline.text.split()) if finding.deadline else None
-    return [finding.party, label, finding.kind, text, deadline, finding.section, finding.page]
+    deadline = "; ".join(" ".join(span.text.split()) for span in deadlines(finding))
+    return [finding.party, label, finding.kind, finding.reason, text, deadline, finding.section, finding.page]

@@ -13,6 +13,7 @@ MODALITIES = {
     "No obligation": "need not",
     "No entitlement": "is not entitled",
 }
+_SHORT = 400  # characters
 _LABELS = {
     "risks": {
         "Rofr/Rofo/Rofn": "Right of first refusal, offer or negotiation",
@@ -23,7 +24,7 @@ _LABELS = {
     },
     "conflicts": {
         "Modality": "Opposite requirements",
-        "Structure": "Opposite requirements, worded differently",
+        "Structure": "Opposite in effect",
         "Object": "Inconsistent details",
         "Conditional": "Conflict under a condition",
     },
@@ -54,6 +55,8 @@ def count(number: int, noun: str) -> str:
 def plain_label(check: str, label: str) -> str:
     if words := _LABELS.get(check, {}).get(label):
         return words
+    if label.casefold() == "yes":  # to a user's own question, for which the check's name stands
+        return check[:1].upper() + check[1:].replace("_", " ")
     return re.sub(r"(?i)\bip\b", "IP", label.capitalize()) if check == "risks" else label
 
 
@@ -65,6 +68,13 @@ def headline(finding: Finding) -> str:
         return "Possibly ambiguous"
     label = plain_label(finding.check, finding.label)
     return f"{finding.party or 'A party'} {label}" if finding.check == "obligations" else label
+
+
+def reason(finding: Finding) -> str | None:
+    """None if it would only repeat a short passage, as an obligation's gist may."""
+    text = " ".join(finding.text.split())
+    repeats = finding.reason and finding.reason.rstrip(" .…") in text and len(text) < _SHORT
+    return None if repeats else finding.reason
 
 
 def deadline_name(finding: Finding) -> str:

@@ -61,6 +61,7 @@ def full_review(deal):
         found("obligations", "pay", "Entitlement", party="Supplier", **rule),
         *(found("topics", name, topic) for name, topic in [("report 29", "Reports"), ("pay", "Payments")]),
         found("own <q>", "law", "-local; foreign", 0.8, concern=True, reason="Our own rule.", stage="verdict"),
+        found("audit_rights", "law", "Yes", concern=True, party="Supplier"),
     ]
     checks = {
         name: CheckRun(name=name, title=name.title(), method=f"The way of {name}.", read={"scorer": 37}, seconds=1)

@@ -161,7 +161,7 @@ def test_it_works_by_keyboard_alone(visit, full_review, tmp_path):
     assert page.locator("#f1, #f2, #f3").locator(".decision").all_inner_texts() == ["Accepted", "Dismissed", ""]
     assert page.get_attribute("#f2 [value=dismissed]", "aria-pressed") == "true"
     press("c")
-    assert page.get_attribute("#contract :focus", "aria-label") == "2. Non-compete"
+    assert page.get_attribute("#contract :focus", "aria-label") == "[2] Non-compete"
     press("Enter")
     assert page.get_attribute(":focus", "id") == "f2"
     tab_to("#export", "Shift+Tab")
@@ -190,7 +190,11 @@ def test_decisions_survive_and_travel_but_no_text_is_stored(visit, full_review, 
     assert titles(page) == ["Renews automatically"]
     plain, copy = visit(path, java_script_enabled=False), visit(path)
     assert card(plain, "Opposite").locator(".decision").is_visible() and not plain.locator("#tools").is_visible()
+    plain.click("#contents >> text=Reports")
+    plain.click(".pin:target")
+    assert in_view(card(plain, "Reports"))  # it was folded
     assert "1 accepted" in plain.inner_text("#summary")
+    assert plain.locator("#summary .dismissed").all_inner_texts() == ["Opposite requirements"]
     decide(copy, Dismiss=["Opposite", "Non-compete"])
     copy.reload()
     copy.select_option("[name=decision]", "dismissed")
@@ -238,6 +242,9 @@ def test_train_reads_each_checks_decisions_as_they_are(visit, full_review, tmp_p
     assert table.rows == [("Buyer shall pay each invoice within 30 days.", "Buyer need not pay any invoice.")]
     own = Task(question="Which law?", labels=["-local; foreign", "Other"])
     assert read_labelled_table(export(page, "Own", tmp_path), own).labels == [("-local; foreign",)]
+    decide(page, Dismiss=["Audit rights"])
+    table = read_labelled_table(export(page, "Audit", tmp_path), Task(question="Audit?", inputs=["text", "party"]))
+    assert (table.rows, table.labels) == ([("Ohio law governs.", "Supplier")], [("No",)])
 
     page.select_option("[name=check]", "obligations")
     decide(page, Accept=["Supplier is entitled"], Dismiss=[f"{full_review.party} must"])  # one sentence
@@ -278,7 +285,7 @@ def test_a_print_has_everything(visit, full_review, scripts):
         decide(page, Dismiss=["Exclusivity"])
         page.select_option("[name=check]", "risks")
         text = printed()
-        assert "Showing 5 of 79 findings. Filtered by check: Risks." in text and "Exclusivity Dismissed" in text
+        assert "Showing 5 of 80 findings. Filtered by check: Risks." in text and "Exclusivity Dismissed" in text
         assert text.count("send report 29 promptly") == 1
 
 

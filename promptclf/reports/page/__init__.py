@@ -12,7 +12,7 @@ from promptclf.reports.page.decisions import decision_tables
 from promptclf.reports.page.marks import Marks, paragraphs, quotation
 from promptclf.reports.page.outline import digest, outline
 from promptclf.reports.page.summary import Summary
-from promptclf.reports.places import is_within, place
+from promptclf.reports.places import deadlines, further, is_within, place
 from promptclf.review import Review
 
 STYLES = ("screen.css", "print.css")
@@ -22,7 +22,8 @@ _FOLDER = Path(__file__).parent
 _environment = Environment(
     loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
-_environment.globals |= {"wording": wording, "count": wording.count, "quotation": quotation, "is_within": is_within}
+_environment.globals |= {"wording": wording, "count": wording.count}
+_environment.globals |= {function.__name__: function for function in (quotation, is_within, further, deadlines)}
 _environment.filters["place"] = lambda item: place(item) or "In the text"
 _environment.filters["shorten"] = lambda text, width: shorten(text, width, placeholder=" …")
 

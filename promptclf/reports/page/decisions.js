@@ -34,6 +34,10 @@ function showProgress() {
       .map((decision) => `${decisions.filter((other) => other === decision).length} ${decision}`)
       .join(", ");
   }
+  for (const link of all("#summary [data-findings]")) {
+    const own = link.dataset.findings.split(" ").map((number) => byId(`f${number}`));
+    link.classList.toggle("dismissed", own.every((card) => decisionOf(card) === "dismissed"));
+  }
 }
 
 function restoreDecisions() {

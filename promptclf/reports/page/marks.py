@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from promptclf.reports.page.outline import Card
+from promptclf.reports.places import deadlines, is_within
 from promptclf.reports.wording import headline
 from promptclf.review import Finding, Span
 
@@ -61,7 +62,8 @@ class Marks:
                 self._add(card, span, _style(finding), headline(finding))
             for span in (span for question in finding.questions for span in question.evidence):
                 self._add(card, span, "evidence", "Answer")
-            self.documents[None] += phrases(finding)
+            phrases = (question.phrase for question in finding.open_questions)
+            self.documents[None] += [Mark(span.start, span.end, "phrase") for span in phrases if span]
 
     def anchor(self, card: Card, place: Finding | Span) -> str | None:
         if place.start is None or place.end is None:
@@ -77,20 +79,13 @@ class Marks:
             self.documents[document].append(Mark(place.start, place.end, style, card, anchor, note))
 
 
-def phrases(finding: Finding) -> list[Mark]:
-    """The words that open questions are about."""
-    return [Mark(q.phrase.start, q.phrase.end, "phrase") for q in finding.open_questions if q.phrase]
-
-
 def quotation(finding: Finding) -> Iterator[Piece]:
     """A finding's own text, with its unclear words and its deadline marked."""
     if finding.start is None:
         return _pieces(finding.text, [], [])
-    marks, shift = phrases(finding), finding.start
-    if finding.deadline and not finding.deadline.document:
-        marks.append(Mark(finding.deadline.start, finding.deadline.end, "phrase"))
-    shifted = (Mark(mark.start - shift, mark.end - shift, mark.style) for mark in marks)
-    return _pieces(finding.text, [mark for mark in shifted if 0 <= mark.start < len(finding.text)], [])
+    spans = [*(question.phrase for question in finding.open_questions), *deadlines(finding)]
+    inside = (span for span in spans if span and is_within(span, finding))
+    return _pieces(finding.text, [Mark(s.start - finding.start, s.end - finding.start, "phrase") for s in inside], [])
 
 
 def paragraphs(text: str, marks: list[Mark]) -> list[Paragraph]:

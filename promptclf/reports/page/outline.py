@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from promptclf.reports.obligations import by_party
 from promptclf.review import CheckRun, Finding, Review
 
-FEW = 20  # a group of more descriptive findings starts folded
+FEW = 20  # a longer group starts folded, unless it needs attention
 
 _Item = TypeVar("_Item")
 
@@ -91,7 +91,8 @@ def grouped(items: Iterable[_Item], key: Callable[[_Item], str]) -> dict[str, li
 def _drafts(review: Review, check: str) -> Iterator[_Draft]:
     findings = [finding for finding in review.of(check) if finding.status == "ok"]
     failed = [finding for finding in review.of(check) if finding.status != "ok"]
-    yield _Draft("Not reviewed", failed, "The check failed on these. Run the review again to retry them.")
+    about = "The check failed on these. Run the review again to retry them."
+    yield _Draft("Not reviewed", failed, about, folded=len(failed) > FEW)
     if check == "ambiguity":
         yield from _ambiguity(review)
     elif check == "obligations":
@@ -127,6 +128,6 @@ def _ambiguity(review: Review) -> Iterator[_Draft]:
     )
     about = "Only the fast scorer read these. Run with --top all to get their questions."
     likeliest = [finding for finding in unexamined if finding.tier == "high"]
-    yield _Draft("Flagged but not examined", likeliest, about, folded=bool(examined) and len(likeliest) > FEW)
+    yield _Draft("Flagged but not examined", likeliest, about, folded=bool(examined))
     others = [finding for finding in unexamined if finding.tier != "high"]
     yield _Draft("Flagged with a lower score, and not examined", others, about, folded=True)
