@@ -1,0 +1,69 @@
+"""Finds CUAD's clause types (Hendrycks et al. 2021), and the expected ones that are absent."""
+
+from collections.abc import Collection
+
+from promptclf.errors import SettingError
+from promptclf.review.check import Check, Outcome
+from promptclf.review.context import ReviewContext
+from promptclf.review.results import Finding, Stage
+from promptclf.review.risks.catalogue import clause_types
+from promptclf.review.risks.passages import Found, Passage, found_in
+from promptclf.review.risks.settling import ask, doubtful, settle
+from promptclf.review.spans import span_at
+
+METHOD = (
+    "A scorer that was trained on 408 commercial contracts, marked under lawyers' supervision, reads every sentence."
+)
+SETTLED = " The language model decides the main risks where the scorer is in doubt."
+WHOLE = 15  # sentences. A shorter text is taken for an extract, in which no type is expected
+ABSENT = 0.1  # the evidence below which a type is said to be missing
+
+
+class RisksCheck(Check):
+    """With `settle`, the language model decides the main risks that the scorer is in doubt about."""
+
+    name, title = "risks", "Risks and key clauses"
+
+    def __init__(self, settle: bool = False) -> None:
+        if not isinstance(settle, bool):
+            raise SettingError(f"settle must be true or false, not {settle!r}.")
+        self.settle = settle
+
+    def run(self, context: ReviewContext) -> Outcome:
+        found, read = found_in(context), dict[Stage, int](scorer=len(context.sentences))
+        findings = {label: [self._finding(context, label, p) for p in found[label].flagged] for label in clause_types()}
+        if self.settle and (doubts := doubtful(found)) and context.model is not None:
+            read["verdict"] = len(doubts)
+            for label, prediction in zip(doubts, ask(context.model, [found[label] for label in doubts]), strict=True):
+                findings[label] = settle(self._finding(context, label, found[label].passages[0]), prediction)
+        missing = _missing(found, [label for label in findings if findings[label]])
+        whole = len(context.sentences) >= WHOLE
+        return Outcome(
+            [finding for of_type in findings.values() for finding in of_type],
+            METHOD + SETTLED * ("verdict" in read),
+            read,
+            missing if whole else [],
+            None if whole else "The text is short, so no clause type is reported as missing.",
+        )
+
+    def _finding(self, context: ReviewContext, label: str, passage: Passage) -> Finding:
+        kind = clause_types()[label]
+        return Finding.at(
+            span_at(context.contract, passage.start, passage.end),
+            check=self.name,
+            label=label,
+            reason=kind.reason,
+            concern=kind.risk,
+            score=passage.score,
+            score_source="trained model",
+            stage="scorer",
+        )
+
+
+def _missing(found: dict[str, Found], present: Collection[str]) -> list[str]:
+    return [
+        label
+        for label, kind in clause_types().items()
+        if found[label].evidence < ABSENT
+        and (kind.expected if isinstance(kind.expected, bool) else any(other in present for other in kind.expected))
+    ]

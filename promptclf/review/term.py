@@ -1,0 +1,117 @@
+"""Says whether a contract ends by itself or renews, from the clauses that the risks scorer finds."""
+
+import re
+from collections.abc import Sequence
+
+from promptclf.documents import Contract
+from promptclf.review.check import Check, Outcome
+from promptclf.review.context import ReviewContext
+from promptclf.review.obligations.deadlines import find_deadlines
+from promptclf.review.results import Finding, Span, Stage
+from promptclf.review.risks.passages import Found, Passage, found_in
+from promptclf.review.spans import locate, span_at
+
+METHOD = "A trained scorer finds the clauses on the term and on renewal, and rules read their wording."
+PLAUSIBLE = 0.15  # the probability from which a passage counts, if its wording bears it out
+LIKELY = 0.5
+
+_GOES_ON = r"(?:renew|extend|continu|prolong|roll)"
+_UNTIL_ENDED = r"\buntil\W+(?:\w+\W+){0,7}(?:terminat|cancel|gives\W)"
+_AUTOMATIC = re.compile(
+    rf"""(?:automatic|tacit)\w*\W+(?:\w+\W+){{0,6}}(?:{_GOES_ON}|extension)|{_GOES_ON}\w*\W+(?:\w+\W+){{0,4}}automatic
+    | auto-?renew|self-renew|evergreen|(year|month)[ -]to[ -]\1""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# With no such word, it renews by itself only if no party has to choose that.
+_ROLLING = re.compile(
+    rf"""(?:shall|will)\W+(?:\w+\W+){{0,3}}{_GOES_ON}.{{0,150}}\b(?:successive|consecutive|additional|further|another)
+    | \brenews\b | \b(?:thereafter|after\sthat)\b.{{0,100}}{_UNTIL_ENDED} | {_GOES_ON}\w*\s(?:\w+\s){{0,5}}thereafter,?\sunless""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CHOSEN = re.compile(r"(?i)\b(?:may|can|option|right to|elects? to (?:renew|extend)|mutual|agree to|negotiat)")
+_CONDITION = re.compile(r"(?i)\b(?:unless|until|except|subject to)\b[^,;]*")
+_DENIED = re.compile(rf"(?i)\b(?:shall|will|does|is|be) (?:not|no) (?:be |subject to )?(?:automatic|auto-?|{_GOES_ON})")
+_ELSE = re.compile(r"(?i)\bcontinuance\b.{0,60}\bapproved|\bby the (?:same )?(?:number of days|length|period of)")
+_NO_END = re.compile(rf"(?i)perpetu|indefinite|{_UNTIL_ENDED}|\b(?:effect|force|continue),? unless\b")
+_AN_END = re.compile(
+    r"(?i)\b(?:years?|months?|weeks?|anniversary)\b(?!\W+(?:\w+\s){0,3}notice)|\b(?:expir|complet|earlie(?:r|st) of)"
+    r"|\b(?:until|through|to|end\w*|terminat\w+ on)\b.{0,30}\b(?:19|20)\d\d\b"
+)
+_NOTICE = re.compile(r"(?i)notice|before|prior|advance|preceding|later than")
+# A period that is blanked out, or that stands apart from the word "notice".
+_LEAST = re.compile(
+    r"(?i)\b(?:at least|not? (?:less|fewer) than) (?:(?:\S+ ){1,3}(?:day|week|month|year)s?\b|\[[^\]]{1,20}\]|\*+)"
+)
+_REASONS = {
+    "Auto-renewing": "The contract goes on by itself after its first term. A party that wants to leave must act in time.",
+    "Fixed": "The contract ends on a set date or event, unless someone acts to extend it.",
+    "Open-ended": "The contract has no end date: it runs until it is terminated.",
+}
+
+
+class TermCheck(Check):
+    name, title = "term", "Term and renewal"
+
+    def run(self, context: ReviewContext) -> Outcome:
+        contract, found = context.contract, found_in(context)
+        ends, renewals = found["Expiration Date"], found["Renewal Term"]
+        notices = found["Notice Period To Terminate Renewal"]
+        read = dict[Stage, int](scorer=len(context.sentences))
+        if not (verdict := _verdict(contract, ends, renewals)):
+            return Outcome([], METHOD, read, note="No clause on how long the contract lasts was found.")
+        label, passage = verdict
+        others = {p.start: p for p in (*ends.flagged, *renewals.flagged, *notices.flagged)}
+        related = [others[start] for start in sorted(others) if not passage.start <= start < passage.end]
+        with_notice = {"Auto-renewing": [passage, *_plausible(notices)], "Fixed": renewals.flagged}
+        finding = Finding.at(
+            span_at(contract, passage.start, passage.end),
+            check=self.name,
+            label=label,
+            reason=_REASONS[label],
+            concern=label == "Auto-renewing",
+            deadline=notice_period(contract, with_notice.get(label, [passage])),
+            related=[span_at(contract, other.start, other.end) for other in related],
+            score=1.0,
+            score_source="verdict",
+            stage="rules",
+        )
+        return Outcome([finding], METHOD, read)
+
+
+def renews_by_itself(words: str) -> bool:
+    stated = _CONDITION.sub("", words)  # "unless a party elects that it shall not renew" denies nothing
+    if _ELSE.search(words) or (_DENIED.search(stated) and not _AUTOMATIC.search(_DENIED.split(stated)[0])):
+        return False
+    return bool(_AUTOMATIC.search(words) or (_ROLLING.search(words) and not _CHOSEN.search(stated)))
+
+
+def notice_period(contract: Contract, passages: Sequence[Passage]) -> Span | None:
+    for passage in passages:
+        for clause in contract.clauses_in(passage.start, passage.end):
+            limits = [clause.plain[start:end] for start, end in find_deadlines(clause.plain)]
+            periods = _LEAST.findall(clause.plain) if "noti" in clause.plain.lower() else []
+            for words in [*filter(_NOTICE.search, limits), *periods]:
+                if span := locate(contract, words, clause.start, clause.end):
+                    return span
+    return None
+
+
+def _verdict(contract: Contract, ends: Found, renewals: Found) -> tuple[str, Passage] | None:
+    for passage in _plausible(renewals):
+        if renews_by_itself(_words(contract, passage)):
+            return "Auto-renewing", passage
+    for passage in _plausible(ends):
+        words = _words(contract, passage)
+        if _NO_END.search(words) and not _AN_END.search(words):
+            return "Open-ended", passage
+        if passage.score >= LIKELY or _AN_END.search(words):
+            return "Fixed", passage
+    return ("Fixed", renewals.passages[0]) if renewals.present else None
+
+
+def _plausible(found: Found) -> list[Passage]:
+    return [passage for passage in found.passages if passage.score >= PLAUSIBLE]
+
+
+def _words(contract: Contract, passage: Passage) -> str:
+    return " ".join(clause.plain for clause in contract.clauses_in(passage.start, passage.end))
