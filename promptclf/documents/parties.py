@@ -31,7 +31,8 @@ _END = re.compile(
     r"\b(?:WHEREAS|Whereas|RECITALS?|Recitals?|WITNESSETH|BACKGROUND|NOW,? THEREFORE|(?i:between))\b|W I T N E"
 )
 _LABELLED = re.compile(
-    r"\b((?i:party[ ][a-d]|landlord|tenant|less(?:or|ee)|licens(?:or|ee)|buyer|purchaser|seller|supplier|vendor|provider|"
+    r"\b((?i:party[ ][a-d]|landlord|tenant|less(?:or|ee)|licens(?:or|ee)|"
+    r"buyer|purchaser|seller|supplier|vendor|provider|"
     r"customer|client|contractor|consultant|distributor|lender|borrower))(?:[ ]\(\w++\))?\**:[\s*]++"
 )
 _LINK = r"[\s,;:.–—*_-]{0,40}?(?:(?i:and)\b[\s,:–—*-]*+)?(?:(?:\(?\w{1,3}\)|\d\.|[•●])\s*+)?(?:the\s)?\**(?=[\w\[])"

@@ -26,6 +26,12 @@ from promptclf.documents.extracted import Extracted, Heading
             'Acme Corp., a Texas corporation (the "Company"), hires Zed, L.P. ("Agent").',
             [("Acme Corp.", "Company"), ("Zed, L.P.", "Agent")],
         ),
+        (
+            'LEASE BETWEEN ACME LLC AND ZED LTD\n\nThis is between Acme LLC, of Halle (Saale) ("Owner"), and Zed Ltd '
+            '(each a "Recipient").',
+            [("Acme LLC", "Owner"), ("Zed Ltd", None)],
+        ),
+        ("Landlord: Acme, Inc.\n\nTenant: Zed Foods LLC", [("Acme, Inc.", "Landlord"), ("Zed Foods LLC", "Tenant")]),
         ("Disputes between the parties go to the courts of Ohio.", []),
     ],
 )

@@ -184,9 +184,9 @@ def test_legalbench_can_keep_to_cuads_test_contracts(data):
 
 def test_lexdemod(data):
     for file, split in (("train_eval", "eval"), ("test", "test")):
-        row = ["../data/2019/ex-1.htm-60", "[tenant] Tenant shall [not] pay .", "[1, 0, 1, 0, 0, 0, 0]", split]
+        row = ["../data/2019/ex-1.htm-60", "[tenant] Tenant 's ( sub - let ) [ x ] .", "[1, 0, 1, 0, 0, 0, 0]", split]
         data.write(f"lexdemod/{file}_annotated_data.csv", data.table(["cid", "text", "label", "split"], row))
-    expected = ("Tenant shall [not] pay .", "Tenant", ("Obligation", "Prohibition"), "2019/ex-1.htm", "validation")
+    expected = ("Tenant's (sub-let) [x].", "Tenant", ("Obligation", "Prohibition"), "2019/ex-1.htm", "validation")
     assert seen(load_dataset("lexdemod"))[0] == expected
 
 

@@ -34,14 +34,18 @@ _NO_ACT = re.compile(
 _PAID = ("paid", "payable", "due", "reimbursed", "remitted", "refunded")
 _DONE = frozenset(
     "delivered provided sent submitted given furnished kept maintained returned destroyed shipped performed used "  # noqa: SIM905
-    "disclosed assigned transferred sublet invoiced packed packaged obtained reported stored installed removed repaired "
-    "terminated copied sold completed supplied manufactured".split()
+    "disclosed assigned transferred sublet invoiced packed packaged obtained reported stored installed removed "
+    "repaired terminated copied sold completed supplied manufactured".split()
 )
 _FROM_OTHER = re.compile(
     rf"\b(?:to|(?:consent|approval|permission) (?:of|from)) {_ANY}@(?!'s)|@'s (?:\w+ ){{0,3}}(?:consent|approval)"
 )
+_COMMON = re.compile(r"(?:neither )?this (?:agreement|contract)|(?:\w+ ){0,3}(?:notice|communication|dispute)s?\b")
 _COST = r"(?:\w+ ){0,3}?(?:responsibility|obligation|expense|cost|account|risk)"
-_OWNED = r"(?:be|is|are|remains?|become)\b[\w ,]{0,50}? (?:property of|owned (?:\w+ )?by)|(?:\w+ly )?(?:belongs?|vests?|reverts?) (?:\w+ly )?(?:to|in)"
+_OWNED = (
+    r"(?:be|is|are|remains?|become)\b[\w ,]{0,50}? (?:property of|owned (?:\w+ )?by)|"
+    r"(?:belongs?|vests?|reverts?) (?:\w+ly )?(?:to|in)"
+)
 _BURDENS = [
     (
         re.compile(rf"(?:be|is|are|remains?) (?:at |for )?(?:{_COST}(?: and \w+)? of {_ANY}@|@'s (?={_COST}))"),
@@ -56,7 +60,7 @@ _NOTHING = [
         NO_OBLIGATION,
     ),
     (
-        re.compile(rf"\b(?:prevent|prohibit|restrict|preclud|limit)\w* (?:\w+ of )?{_ANY}@(?!'s (?!right|abilit))"),
+        re.compile(rf"\b(?:prevent|prohibit|restrict|preclud|limit)\w* (?:\w+ ){{0,3}}{_ANY}@(?!'s (?!right|abilit))"),
         PERMISSION,
     ),
     (re.compile(rf"\b(?:grant|giv|confer|convey|entitl)\w* (?:\w+ ){{0,4}}?{_ANY}@(?!'s)"), NO_ENTITLEMENT),
@@ -66,7 +70,7 @@ _NOTHING = [
 class Bound(NamedTuple):
     party: str | None
     label: str
-    remark: str = ""
+    unnamed: bool = False
 
 
 def bound_by(words: Words, predicate: Predicate, end: int, parties: list[str]) -> Iterator[Bound]:
@@ -78,7 +82,7 @@ def bound_by(words: Words, predicate: Predicate, end: int, parties: list[str]) -
     verb, subject = predicate.verb, predicate.subject
     action = re.split(rf"{CONDITION}|;| (?:which|that|who) ", words.join(verb.action, end))[0]
     negative = verb.negative or predicate.negative or bool(re.match(r"(?:is|are) not ", action))
-    if negative and re.match(r"nothing|(?:no \w+ (?:of|in) )?this \w+$", subject):
+    if negative and re.match(r"nothing|(?:no \w+ (?:of|in) )?(?:this \w+|agreement|amendment)$", subject):
         for pattern, label in _NOTHING:
             if found := pattern.search(action):
                 yield Bound(named(found), label)
@@ -108,7 +112,7 @@ def bound_by(words: Words, predicate: Predicate, end: int, parties: list[str]) -
     elif " by " not in action[passive.end() : passive.end() + 4] and (paid or passive[1] in _DONE):
         party = _unnamed(words, predicate, action, parties)
         if party or label != PERMISSION:
-            yield Bound(party, label, "It does not say by whom" + ("." if party is None else ", so that is inferred."))
+            yield Bound(party, label, unnamed=True)
 
 
 def withholder(words: Words, predicate: Predicate) -> Mention | None:
@@ -132,10 +136,8 @@ def _unnamed(words: Words, predicate: Predicate, action: str, parties: list[str]
     """What is owed to one of two parties, or needs its consent, binds the other."""
     if found := _FROM_OTHER.search(action):
         named = words.mentions[words.mention_at(predicate.verb.action, found)].party
-        if named == EACH or len(parties) == 2:
-            return next(party for party in ([EACH] if named == EACH else parties) if party != named or party == EACH)
-    return (
-        EACH
-        if re.match(r"(?:neither )?this (?:agreement|contract)|(?:\w+ ){0,3}(?:notice|dispute)s?\b", predicate.subject)
-        else None
-    )
+        if named == EACH:
+            return EACH
+        if len(parties) == 2:
+            return parties[named == parties[0]]
+    return EACH if _COMMON.match(predicate.subject) else None

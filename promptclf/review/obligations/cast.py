@@ -21,7 +21,7 @@ _TRADES = (
 _SECRET_ROLES = "(?:receiving|disclosing) party|recipient|discloser"
 _ROLES = (
     r"(?:(?:non-? ?)?(?:[a-z]{3,}(?:ing|ied|ted|ved|ded)|other|recipient) )?(?<!third[ -])part(?:y|ies)(?![ -]to\b)"
-    r"|(?-i:Recipient|Discloser|Indemnitee|Indemnitor|Payee|Payor|Payer)"
+    r"|(?-i:Recipient|Discloser|Indemnitee|Indemnitor|Offer(?:ee|or)|Transfer(?:ee|or)|Payee|Payor|Payer)"
 )
 _PROMISES = "agrees?|acknowledges?|represents|warrants|undertakes|covenants|grants|reserves"
 _ACTS = (
@@ -30,7 +30,8 @@ _ACTS = (
     "sublet|invoice|permit|enter|inspect|protect|buy|ship|have the right|have no|be (?:solely )?(?:responsible|liable)"
 )
 _ACTING = re.compile(
-    rf"(?i) (?:(?:hereby|further|also) )?(?:({_PROMISES})|(?:shall|will|may|must)(?: not)?(?: \w+ly)? (?:{_ACTS}))\b"
+    rf"(?i) (?:(?:hereby|further|also) )?(?:({_PROMISES})|(?:shall|will|may|must)(?: not)?(?: \w+ly)? "
+    rf"(?:({_ACTS})|(?!mean|be\b|have\b|include)\w+))\b"
 )
 _ACTOR = re.compile(rf"(?<![\w'’-])(?:(?:[a-z]?[A-Z][\w&.'’-]*+ ){{0,3}}[a-z]?[A-Z][\w&.'’-]*+(?: \d)?|{_TRADES})$")
 _FILLER = re.compile(r"(?i)^(?:.*\b(?:the|each|either|neither|no|any|all|an?|such|if|and|or|nor|that|then|\w{5,}\.) )")
@@ -141,7 +142,8 @@ def _parties(contract: Contract, sentences: list[str], terms: set[str]) -> dict[
         groups = [group for group in groups if group not in silent]
     parties: dict[str, list[str]] = {}
     for group in groups:
-        short = max(group, key=lambda name: 0.5 * bool(used(name)) if name.lower() in ("you", "we") else used(name))
+        short = max(group, key=lambda name: min(used(name), 0.5) if name.lower() in ("you", "we") else used(name))
+        short = group[0] if any({short.lower(), group[0].lower()} == pair for pair in _SYNONYMS) else short
         short = spelling.get(short.lower(), short)
         parties.setdefault(short.title() if re.fullmatch(_TRADES, short.lower()) else short, []).extend(group)
     return parties
@@ -158,12 +160,13 @@ def _actors(
     sentences: list[str], named: set[str], terms: set[str]
 ) -> tuple[Counter[str], Counter[str], dict[str, str]]:
     """By lower-case name: how often it does what only a person can, how often it promises, and its usual spelling."""
-    found = [
-        (_FILLER.sub("", name[0]), bool(verb[1]))
-        for text in sentences
-        for verb in _ACTING.finditer(text)
-        if (name := _ACTOR.search(text, max(0, verb.start() - 60), verb.start()))
-    ]
+    found = []
+    for text in sentences:
+        for verb in _ACTING.finditer(text):
+            words = _ACTOR.search(text, max(0, verb.start() - 60), verb.start())
+            name = _FILLER.sub("", words[0]) if words else ""
+            if name and (verb[1] or verb[2] or name.lower() in named or re.fullmatch(_TRADES, name.lower())):
+                found.append((name, bool(verb[1])))
     raw, known = Counter(name.lower() for name, _ in found), named | terms
     uses, promises, spellings = Counter[str](), Counter[str](), Counter[str]()
     for name, promise in found:

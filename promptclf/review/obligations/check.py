@@ -1,7 +1,7 @@
 """Lists each party's duties and rights."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from promptclf.documents import Clause, Contract
 from promptclf.review.check import Check, Outcome
@@ -9,6 +9,7 @@ from promptclf.review.context import ReviewContext
 from promptclf.review.obligations.cast import EACH, Cast
 from promptclf.review.obligations.kinds import kind_of
 from promptclf.review.obligations.norms import Norm, read_norms
+from promptclf.review.obligations.verbs import OBLIGATION
 from promptclf.review.results import Finding, Span
 from promptclf.review.spans import locate
 
@@ -23,38 +24,43 @@ class ObligationsCheck(Check):
     title = "Obligations and rights"
 
     def run(self, context: ReviewContext) -> Outcome:
-        contract, cast = context.contract, Cast(context.contract)
+        cast = Cast(context.contract)
         order: list[str | None] = [*cast.names, EACH, None]
         if context.party is not None:
             context.party = cast.find(context.party)
             order = [context.party, EACH, *order]
         lead_ins = {lead.start for sentence in context.sentences for lead in sentence.lead_in}
-        findings = []
-        for sentence, heading in zip(context.sentences, _headings(contract, context.sentences), strict=True):
-            norms = read_norms(
-                sentence.plain, cast, [lead.plain for lead in sentence.lead_in], sentence.start in lead_ins
-            )
-            findings += self._findings(contract, sentence, heading, norms)
+        read = [
+            read_norms(sentence.plain, cast, [lead.plain for lead in sentence.lead_in], sentence.start in lead_ins)
+            for sentence in context.sentences
+        ]
+        payer, findings = _payer([norm for norms in read for norm in norms]), list[Finding]()
+        for sentence, heading, norms in zip(context.sentences, _headings(context), read, strict=True):
+            findings += self._findings(context.contract, sentence, heading, norms, payer)
         findings.sort(key=lambda finding: order.index(finding.party))
         note = None if cast.names else "No parties were recognised, so duties that fall on one by name may be missing."
         return Outcome(findings, _METHOD, {"rules": len(context.sentences)}, note=note)
 
-    def _findings(self, contract: Contract, sentence: Clause, heading: str, norms: list[Norm]) -> Iterator[Finding]:
+    def _findings(
+        self, contract: Contract, sentence: Clause, heading: str, norms: list[Norm], payer: str | None
+    ) -> Iterator[Finding]:
         """One for each party and label. If it has several deadlines, the later ones are its related spans."""
         alike = defaultdict(list)
         for norm in norms:
-            alike[norm.party, norm.label].append(norm)
+            kind = kind_of(norm.action, sentence.standalone, heading)
+            alike[norm.party or (payer if kind == "Payment" else None), norm.label].append((norm, kind))
         for (party, label), same in alike.items():
-            quotes = dict.fromkeys(norm.deadline for norm in same if norm.deadline)
+            quotes = dict.fromkeys(norm.deadline for norm, _ in same if norm.deadline)
             deadlines = [span for quote in quotes if (span := _quoted(contract, sentence, quote))]
-            first = next((norm for norm in same if norm.deadline), same[0])
+            norm, kind = next((pair for pair in same if pair[0].deadline), same[0])
+            remark = " It does not say by whom" + (", so the party is inferred." if party else ".")
             yield Finding.at(
                 sentence,
                 check=self.name,
                 label=label,
                 party=party,
-                kind=kind_of(first.action, sentence.standalone, heading),
-                reason=first.gist,
+                kind=kind,
+                reason=norm.gist + remark * norm.unnamed,
                 deadline=deadlines[0] if deadlines else None,
                 related=deadlines[1:],
                 score=1.0,
@@ -63,17 +69,23 @@ class ObligationsCheck(Check):
             )
 
 
+def _payer(norms: list[Norm]) -> str | None:
+    """The party that is told to pay nearly every time, if there is one."""
+    payers = Counter(norm.party for norm in norms if norm.label == OBLIGATION and norm.action.lower()[:4] == "pay ")
+    return next((party for party, count in payers.items() if count > 1 and count >= 0.8 * payers.total()), None)
+
+
 def _quoted(contract: Contract, sentence: Clause, words: str) -> Span | None:
     spans = (locate(contract, words, clause.start, clause.end) for clause in (sentence, *reversed(sentence.lead_in)))
     return next(filter(None, spans), None)
 
 
-def _headings(contract: Contract, sentences: Sequence[Clause]) -> Iterator[str]:
-    """For each sentence, the two innermost headings that it is under."""
-    waiting, opened = [section for section in reversed(contract.sections) if section.heading], []
-    for sentence in sentences:
+def _headings(context: ReviewContext) -> Iterator[str]:
+    """The heading of each sentence's innermost section that has one."""
+    waiting, opened = [section for section in reversed(context.contract.sections) if section.heading], []
+    for sentence in context.sentences:
         while waiting and waiting[-1].start <= sentence.start:
             opened.append(waiting.pop())
         while opened and opened[-1].end <= sentence.start:
             opened.pop()
-        yield ": ".join(section.heading or "" for section in opened[-2:])
+        yield (opened[-1].heading or "") if opened else ""

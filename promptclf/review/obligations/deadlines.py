@@ -7,10 +7,16 @@ _NUMBER = (
     r"eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)\b|\[[^\]]{0,30}\]|\*++|_++)"
 )
 _COUNT = rf"\(?{_NUMBER}\)?(?:(?:[ -]|- | and )?\(?{_NUMBER}\)?){{0,5}}"
-_PERIOD = rf"{_COUNT}[ -]?(?:(?:business|working|calendar|consecutive|full|clear|banking) ){{0,2}}(?:hour|day|week|month|year)s?\b"
+_PERIOD = (
+    rf"{_COUNT}[ -]?(?:(?:business|working|calendar|consecutive|full|clear|banking) ){{0,2}}"
+    rf"(?:hour|day|week|month|year)s?\b"
+)
 _MONTH = r"(?-i:January|February|March|April|May|June|July|August|September|October|November|December)"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?\b"
-_DATE = rf"(?:{_MONTH}(?: {_DAY})?(?:,? \d{{4}})?|(?:the )?{_DAY} (?:day )?(?:of )?{_MONTH}(?:,? \d{{4}})?|\d{{1,4}}[/-]\d\d?[/-]\d{{2,4}})"
+_DATE = (
+    rf"(?:{_MONTH}(?: {_DAY})?(?:,? \d{{4}})?|(?:the )?{_DAY} (?:day )?(?:of )?{_MONTH}(?:,? \d{{4}})?"
+    rf"|\d{{1,4}}[/-]\d\d?[/-]\d{{2,4}})"
+)
 _ORDINAL = r"(?:first|second|third|last|final|\w+(?:th)|\d+(?:st|nd|rd))(?: \(\w+ ?\w?\))?"
 _NTH_DAY = rf"the (?:{_ORDINAL} (?:(?:business|working|calendar) )?day|\d+(?:st|nd|rd|th)|end)\b"
 # What a period counts from. It ends at punctuation, or where the sentence goes on to something else.
@@ -19,8 +25,14 @@ _ENDS = (
     r"during|setting|specifying|subject|together|a|an|to(?! (?:the|such|\d)))\b"
 )
 _WORD = r"(?:[\w$%'’&/*\[\]-]++|\.(?=\d)|\(\w{1,4}\))++"
-_EVENT = rf"(?:{_DATE}(?: of each \w+(?: year)?)?|{_WORD}(?: (?:(?!{_ENDS}){_WORD}|(?:or|and) (?:termination|expir\w+)|(?<=of )an?|in which)){{0,11}})"
-_FROM = rf" (?:(?:immediately )?(?:of|after|from|following|upon|subsequent to|before|prior to|preceding|in advance of) {_EVENT}|thereafter|thereof|in advance(?: thereof)?)"
+_EVENT = (
+    rf"(?:{_DATE}(?: of each \w+(?: year)?)?|{_WORD}"
+    rf"(?: (?:(?!{_ENDS}){_WORD}|(?:or|and) (?:termination|expir\w+)|(?<=of )an?|in which)){{0,11}})"
+)
+_FROM = (
+    rf" (?:(?:immediately )?(?:of|after|from|following|upon|subsequent to|before|prior to|preceding|in advance of)"
+    rf" {_EVENT}|thereafter|thereof|in advance(?: thereof)?)"
+)
 _LATEST = r"(?:not? later than|on or (?:before|prior to)|at the latest (?:by|on))"
 _LEAST = r"(?:at least|not? (?:less|fewer|more) than|a minimum of)"
 _DEADLINE = re.compile(

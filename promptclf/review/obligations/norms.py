@@ -29,7 +29,6 @@ _AND_NOT = re.compile(
     r"(?:\band|\bbut|[#;,]) (?:to )?(?:refrain from|not (?:to )?)"
     r"(?: \w+ing|disclose|use|make|permit|allow|sell|copy|assign|do|take|engage|modify|remove|cause|enter|divulge)\b"
 )
-_OWED = re.compile(r"(?:^(?:[\w,]+ ){1,6}?|\b(?:to|with|for|indemnify|harmless|reimburse) )@(?!'s)")
 _LISTS_CONDITIONS = re.compile(
     rf"{CONDITION}[^,]*$|\b(?:events?|circumstances|conditions?|criteria|reasons?|cases|except|address(?:es)?|provided|"
     r"which|that|who)\b[^,;]{0,40}$"
@@ -50,7 +49,8 @@ class Norm:
     gist: str
     """A short sentence that says it."""
     deadline: str | None = None
-    owed_to: str | None = None
+    unnamed: bool = False
+    """The sentence names no one who is to act, so any party is inferred."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def _parse(text: str, cast: Cast, lead_ins: Sequence[str]) -> tuple[Words, list[
     """A list item is read after its lead-in, unless it is a sentence in itself."""
     words = Words(text, cast)
     predicates = find_predicates(words)
-    whole = text[:1].isupper() and any(p.main and p.verb.mood and p.subject for p in predicates)
+    whole = text[:1].isupper() and any(p.main and p.subject and (p.verb.mood or p.parties) for p in predicates)
     if not lead_ins or (whole and not re.search(rf"(?:{CONDITION}|\bthat)\W*$", lead_ins[-1].lower()[-30:])):
         return words, predicates, 0
     lead = " ".join(lead.rstrip(" :-–—") + ":" for lead in lead_ins)
@@ -132,9 +132,7 @@ def _is_own(clause: _Clause, introduces: bool) -> bool:
         return False
     if introduces and clause.end == len(words) and _OPEN.search(words.join(clause.end - 2, clause.end)):
         return False
-    if verb.action >= clause.item:
-        return True
-    if _warrants(words, clause.predicate):
+    if verb.action >= clause.item or _warrants(words, clause.predicate):
         return True
     lead = words.join(verb.action, clause.item)
     if clause.end <= clause.item + 1 or _LISTS_CONDITIONS.search(lead):
@@ -148,22 +146,13 @@ def _norms(clause: _Clause, cast: Cast) -> Iterator[Norm]:
     words, predicate, verb = clause.words, clause.predicate, clause.predicate.verb
     following = words.join(verb.action, clause.end)
     if not predicate.parties:
-        for party, label, inference in bound_by(words, predicate, clause.end, list(cast.names)):
-            gist = clause.gist(predicate.subject_text, verb.at)
-            yield Norm(
-                party,
-                label,
-                f"{predicate.subject_text} {clause.text(verb.at)}",
-                f"{gist} {inference}".strip(),
-                owed_to=_owed_to(clause, party),
-            )
+        action, gist = f"{predicate.subject_text} {clause.text(verb.at)}", clause.gist(predicate.subject_text, verb.at)
+        for party, label, unnamed in bound_by(words, predicate, clause.end, list(cast.names)):
+            yield Norm(party, label, action, gist, unnamed=unnamed)
     elif verb.mood is None and (grant := _GRANTEE.match(following)):
         grantee = words.mentions[words.mention_at(verb.action, grant)]
-        label = (
-            NO_ENTITLEMENT
-            if verb.negative or predicate.negative or " no " in following[: grant.end() + 4]
-            else ENTITLEMENT
-        )
+        refused = verb.negative or predicate.negative or " no " in following[: grant.end() + 4]
+        label = NO_ENTITLEMENT if refused else ENTITLEMENT
         opening = _opening_words(predicate, words.mentions[predicate.parties[0]], "does" * verb.negative)
         yield Norm(grantee.party, label, clause.text(verb.action), clause.gist(opening, verb.action))
     elif meant := meaning(words, verb, predicate.negative):
@@ -172,7 +161,7 @@ def _norms(clause: _Clause, cast: Cast) -> Iterator[Norm]:
         for mention in (words.mentions[at] for at in predicate.parties):
             opening = _opening_words(predicate, mention, modal)
             gist = clause.gist(opening + " only" * ("only" in words.words[verb.at : verb.action]), verb.action)
-            yield Norm(mention.party, meant, clause.text(verb.action), gist, owed_to=_owed_to(clause, mention.party))
+            yield Norm(mention.party, meant, clause.text(verb.action), gist)
             also = _AND_NOT.search(following) if meant == OBLIGATION else None
             if also and (at := verb.action + following.count(" ", 0, also.start()) + 1) >= clause.item:
                 at += words[at] == "to"
@@ -191,13 +180,6 @@ def _name(party: Mention) -> str:
     return f"The {party.role}" if party.role else party.party
 
 
-def _owed_to(clause: _Clause, debtor: str | None) -> str | None:
-    words, start = clause.words, clause.predicate.verb.action
-    action = re.split(CONDITION, words.join(start, min(clause.end, start + 40)))[0]
-    named = (words.mentions[words.mention_at(start, found)].party for found in _OWED.finditer(action))
-    return next((party for party in named if party != debtor), None)
-
-
 def _opening(words: Words, mains: list[Predicate], number: int) -> int:
     """Where the phrases start that lead up to a clause's subject."""
     if number < 4 and not any(earlier.verb.mood for earlier in mains[:number]):
@@ -208,7 +190,7 @@ def _opening(words: Words, mains: list[Predicate], number: int) -> int:
 
 
 def _deadline(clause: _Clause, spans: list[tuple[int, int]], opening: int) -> str | None:
-    """The first time limit in the item, or else before the subject, or else after it, that is no part of a condition."""
+    """The first time limit that is no part of a condition: in the item, or before the subject, or after it."""
     words, subject = clause.words, clause.predicate.start
     in_item = clause.item if subject < clause.item else clause.end
     for left, right in ((in_item, clause.end), (opening, subject), (subject, clause.end)):

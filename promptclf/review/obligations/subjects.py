@@ -18,6 +18,10 @@ _QUANTIFIERS = frozenset({"each", "either", "neither", "both", "no", "none", "an
 _PREPOSITIONS = frozenset(
     "by to of from with for on upon against between at in under than without through about".split()  # noqa: SIM905
 )
+_TAKE_A_VERB = _JOINS | _RELATIVES | {PARTY, ","}
+_OPENING_PHRASE = re.compile(
+    rf"{CONDITION}|(?:during|upon|on|after|before|within|in|at|for|subject|except|notwithstanding|without|should)\b"
+)
 _PRONOUNS = frozenset({"it", "he", "she", "they"})
 _SUBORDINATE = re.compile(rf"(?:{CONDITION}(?: that)?|\bshould)(?: [:#])*$")
 # After these, "that" opens a statement that binds as a main clause does.
@@ -192,13 +196,11 @@ def _leading_parties(words: Words, start: int, end: int) -> tuple[int, ...]:
 
 
 def _antecedent(words: Words, at: int, earlier: list[Predicate]) -> tuple[int, ...]:
-    """What "it" stands for: the last subject, or else a party that opens the sentence."""
-    for predicate in sorted(reversed(earlier), key=lambda predicate: not predicate.main):
-        if predicate.subject not in _RELATIVES:
-            return predicate.parties
-    return tuple(
-        first for first in range(min(at, 5)) if words[first] == PARTY and words[first - 1] not in _PREPOSITIONS
-    )[:1]
+    """What a pronoun stands for: the last party that was a subject, or else the first that is no object."""
+    if subjects := [predicate for predicate in earlier if predicate.parties]:
+        return ([predicate for predicate in subjects if predicate.main] or subjects)[-1].parties
+    named = (first for first in range(min(at, 5 if words[at] == "it" else _REACH)) if words[first] == PARTY)
+    return tuple(first for first in named if words[first - 1] not in _PREPOSITIONS)[:1]
 
 
 def _is_main(words: Words, start: int, verb: Verb, earlier: list[Predicate], following: Verb | None) -> bool:
@@ -226,5 +228,6 @@ def _is_main(words: Words, start: int, verb: Verb, earlier: list[Predicate], fol
     # A noun comes straight before: "any data Buyer may send", or "During the Term Buyer shall".
     if has_main:
         return False
-    later = following and words[following.at] in MODALS and words[following.at - 1] not in _JOINS | _RELATIVES
-    return not (later and words[verb.at] == "may" and words[0] in ("any", "all", "such"))
+    later = following and words[following.at] in MODALS and words[following.at - 1] not in _TAKE_A_VERB
+    relative = later and not earlier and not _STOPS & set(words.words[verb.at : following.at if following else 0])
+    return not relative or bool(_OPENING_PHRASE.match(words.join(0, 3)))

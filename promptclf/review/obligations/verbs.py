@@ -18,8 +18,10 @@ _OPPOSITE = {
 MODALS = frozenset({"shall", "will", "must", "may", "can", "should"})
 _PROMISING = frozenset({"agree", "agrees", "undertake", "undertakes", "covenant", "covenants", "promises", "commits"})
 _PRESENT = frozenset(
-    "is are has have does do need needs remains retains retain reserves reserve owns waives waive disclaims disclaim "  # noqa: SIM905
-    "assumes bears accepts releases grants grant assigns appoints warrants warrant guarantees acknowledges acknowledge represents "
+    "is are has have does do need needs remains retains retain reserves reserve owns waives waive "  # noqa: SIM905
+    "disclaims disclaim "
+    "assumes bears accepts releases grants grant assigns appoints warrants warrant "
+    "guarantees acknowledges acknowledge represents "
     "understands recognizes confirms means was were would".split()
 )
 # These are as often infinitives or nouns.
@@ -67,7 +69,8 @@ _STATES = [
     for pattern, label in [
         (rf"{_BE}(?:liable|responsible|obligated|obliged|required|bound|accountable|answerable)\b", OBLIGATION),
         (
-            rf"(?:{_HAVE}|{_BE}under |(?:assume|accept|bear|incur)s? ){_SOME}{_DUTY}|(?:ha(?:s|ve)|needs?) to\b|owes?\b",
+            rf"(?:{_HAVE}|{_BE}under |(?:assume|accept|bear|incur)s? ){_SOME}{_DUTY}"
+            rf"|(?:ha(?:s|ve)|needs?) to\b|owes?\b",
             OBLIGATION,
         ),
         (r"(?:be|is|are) (?:\w+ )?(?:liable|responsible)\b|(?:is|are) to (?!be\b)", OBLIGATION),
@@ -86,9 +89,11 @@ _RECEIVES = re.compile(
 )
 # What happens to a party, or is true of it, and is no act.
 _NO_ACT = re.compile(
-    r"(?:mean|include|become|conceive|fail|default|desire|wish|deem|suffer|incur|need|constitute|learn|benefit|lose|cease to be|"
+    r"(?:mean|include|become|conceive|fail|default|desire|wish|deem|suffer|incur|need|"
+    r"constitute|learn|benefit|lose|cease to be|"
     r"have(?! in (?:place|force|effect)| (?:\S+ ){0,4}(?:insurance|available))|"
-    r"(?:be|remain)(?! (?:\w+ly )?(?:available|present|prepared|in touch|in compliance|charged|billed|invoiced|licensed|insured)))\b"
+    r"(?:be|remain)(?! (?:\w+ly )?(?:available|present|prepared|in touch|in compliance|"
+    r"charged|billed|invoiced|licensed|insured)))\b"
 )
 _SAYS_NO = re.compile(r"(?:\w+ (?:or \w+ )?no(?! later| less| more| fewer)|refrain|abstain|\w+ neither|neither)\b")
 
@@ -109,17 +114,14 @@ class Verb:
 def find_verbs(words: Words) -> Iterator[Verb]:
     taken = -1
     for at, word in enumerate(words.words):
-        before = words[at - 1]
-        if word in MODALS and before not in ("at", "free", "good", "own"):
+        if word in MODALS and words[at - 1] not in ("at", "free", "good", "own"):
             fronted = bool(_FRONTED.search(words.join(at - 8, at)))
             inverted = _inverted_subject(words, at) if fronted else None
             start = at + 1 if inverted is None else _after_subject(words, inverted)
             taken, negative = _skip(words, start)
             negative |= fronted
             yield Verb(at, taken, PERMISSION if word in ("may", "can") else OBLIGATION, negative, inverted)
-        elif at <= taken or before in ("to", "a", "any", "all", "such", "this", "of", "its"):
-            continue
-        elif word in _PLURAL and not _follows_subject(words, at):
+        elif at <= taken or _is_no_verb(words, at):
             continue
         elif word in _PROMISING:
             to, negative = _skip(words, at + 1 + 2 * (words.join(at + 1, at + 3) == "as follows"))
@@ -164,6 +166,16 @@ def is_adverb(word: str) -> bool:
 def aside_before(words: Words, end: int) -> int:
     """The length of a phrase such as "at its own cost" that ends here, or 0."""
     return next((length for length in range(8, 2, -1) if _ASIDE.fullmatch(words.join(end - length, end))), 0)
+
+
+def _is_no_verb(words: Words, at: int) -> bool:
+    """Whether a word that could be a finite verb is a noun or an infinitive here."""
+    return (
+        words[at - 1] in ("to", "a", "any", "all", "such", "this", "of", "its")
+        or words[at + 1] in (*MODALS, "of")
+        or (words[at] in _PLURAL and not _follows_subject(words, at))
+        or (words[at] == "assigns" and not _follows_subject(words, at) and words[at + 1] not in ("to", "and"))
+    )
 
 
 def _follows_subject(words: Words, at: int) -> bool:

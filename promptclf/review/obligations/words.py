@@ -8,7 +8,7 @@ from promptclf.review.obligations.cast import Cast, Mention
 PARTY, OWNER, ITEM = "@", "@'s", "#"
 """What stands for a party's name, for one that qualifies a noun ("Buyer's staff", "Buyer Data"), and for "(a)"."""
 
-_TOKEN = re.compile(r"(?<![\w)])\(?(?:[a-z]|[ivx]{2,4}|[A-Z]|\d)\)|\w++(?:[-/'’&]\w++|[.,:]\d++)*+|[,;:()]")
+_TOKEN = re.compile(r"(?<![\w)])\(?(?:[a-z]|[ivx]{2,4}|[A-Z]|\d)\)|\w++(?:[-/'’&]\w++|[.,:]\d++)*+|[,;:()]|\[[ *]++\]")
 _NAMED_ITEM = re.compile(r"(?i)(?:section|clause|paragraph|article|item)s? (?:[\d.]+ ?)?$|[a-z]{3} (?=\(\d)")
 _POSSESSIVE = re.compile(r"['’][sS]?(?!\w)| (?=[A-Z][a-z])(?!Shall|Will|May|Must|Agrees)")
 _LINKS = re.compile(
