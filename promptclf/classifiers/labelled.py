@@ -100,7 +100,7 @@ def read_labelled_table(
 
 
 def _marked_inputs(table: Table) -> list[str]:
-    return [column.removesuffix(INPUT_SUFFIX) for column in table.columns if column.endswith(INPUT_SUFFIX)]
+    return [column[: -len(INPUT_SUFFIX)] for column in table.columns if column.lower().endswith(INPUT_SUFFIX)]
 
 
 def _tick_columns(table: Table, task: Task) -> dict[str, str]:

@@ -15,6 +15,7 @@ from promptclf.review import Finding, Review, Span
 from promptclf.task import listed
 
 QUOTED = 300  # characters of another passage
+UNEXAMINED = 10  # sentences at most, when other checks share the margin
 
 Remark = tuple[Finding | Span, list[str]]
 """Paragraphs, with the words that they are about."""
@@ -36,7 +37,8 @@ def write_docx(review: Review, contract: Contract, folder: str | os.PathLike[str
     paragraphs: dict[tuple[int, int], list[str]] = defaultdict(list)
     if (overall := list(_overall(review))) and contract.clauses:
         paragraphs[contract.clauses[0].start, contract.clauses[0].end] += overall
-    for finding in review.findings:
+    left_out = set(map(id, _crowding(review)))
+    for finding in (finding for finding in review.findings if id(finding) not in left_out):
         for about, remark in _ambiguity(review, finding) if finding.check == "ambiguity" else _concern(finding):
             if about.start is not None and about.end is not None:
                 paragraphs[about.start, about.end] += remark
@@ -47,6 +49,15 @@ def write_docx(review: Review, contract: Contract, folder: str | os.PathLike[str
 def keep_original(original: Path, report: Path) -> None:
     if original.exists() and report.exists() and original.samefile(report):
         raise DocumentError(f"{original} would be replaced by a report: choose another output folder.")
+
+
+def _crowding(review: Review) -> list[Finding]:
+    """The unexamined sentences that get no comment, since so many would fill the margin."""
+    if len(review.checks) > 1:
+        return [
+            finding for rank, finding in enumerate(review.unexamined) if rank >= UNEXAMINED or finding.tier == "low"
+        ]
+    return [finding for finding in review.unexamined if finding.tier == "low"]
 
 
 def _overall(review: Review) -> Iterator[str]:
@@ -62,6 +73,8 @@ def _overall(review: Review) -> Iterator[str]:
             places = listed(dict.fromkeys(filter(None, (finding.statement or place(finding) for finding in failed))))
             where = f" ({places})" if places else ""
             yield f"Not reviewed for {run.title}: {count(len(failed), 'passage')}{where}. {failed[0].error or ''}"
+    if len(review.checks) > 1 and (others := _crowding(review)):
+        yield f"Possibly ambiguous, and listed only in review.html: {count(len(others), 'sentence')}."
 
 
 def _concern(finding: Finding) -> Iterator[Remark]:
@@ -91,9 +104,7 @@ def _ambiguity(review: Review, finding: Finding) -> Iterator[Remark]:
         if question.answered:
             answers = [_answer(span, finding) for span in question.evidence]
             yield question.phrase or finding, [f"Answered: {question.text}", *answers]
-    crowding = ("low", "medium") if len(review.checks) > 1 else ("low",)  # so many that they would fill the margin
-    faint = finding.stage == "scorer" and finding.tier in crowding
-    if finding.ambiguous and not (finding.questions or finding.merged_into or faint):
+    if finding.ambiguous and not (finding.questions or finding.merged_into):
         why = "Only the fast scorer read it." if finding.stage == "scorer" else finding.reasoning or ""
         yield finding, [f"This may be ambiguous{f' ({finding.tier} tier)' if finding.tier else ''}. {why}"]
 

@@ -59,7 +59,8 @@ def full_review(deal):
         found("obligations", "refuse", "No obligation", party=BUYER, **rule),
         found("obligations", "pay", "Obligation", party=BUYER, kind="Payment", deadline=span("within 30 days"), **rule),
         found("obligations", "pay", "Entitlement", party="Supplier", **rule),
-        *(found("topics", name, topic) for name, topic in [("report 29", "Reports"), ("pay", "Payments")]),
+        found("topics", "report 29", "Reports", reason="Last Word"),
+        *(found("topics", name, "Payments") for name in ("pay", "refuse")),
         found("own <q>", "law", "-local; foreign", 0.8, concern=True, reason="Our own rule.", stage="verdict"),
         found("audit_rights", "law", "Yes", concern=True, party="Supplier"),
     ]

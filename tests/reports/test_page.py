@@ -84,6 +84,7 @@ def export(page, check, folder):
 
 
 def test_the_summary_is_one_screen_and_markup_stays_text(visit, full_review):
+    full_review.findings += [full_review.findings[2].model_copy(update={"label": x}) for x in Task.load("cuad").labels]
     page = visit(full_review)
     box, summary = page.locator("#summary").bounding_box(), page.inner_text("#summary")
     assert box["y"] + box["height"] <= 768
@@ -133,7 +134,7 @@ def test_filters_choose_the_findings_and_what_is_marked(visit, full_review):
 def test_findings_and_contract_link_both_ways(visit, full_review, width):
     page = visit(full_review, width)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.locator("#contents a:not(.skip)").all_inner_texts() == ["2\nPayments", "37\nReports"]
+    assert page.locator("#contents a:not(.skip)").all_inner_texts() == ["2\nPayments", "37\nReports\nLast Word"]
     page.click("#contents >> text=Reports")
     assert in_view(page.locator("#contract").get_by_text("report 29"))
 
@@ -285,7 +286,7 @@ def test_a_print_has_everything(visit, full_review, scripts):
         decide(page, Dismiss=["Exclusivity"])
         page.select_option("[name=check]", "risks")
         text = printed()
-        assert "Showing 5 of 80 findings. Filtered by check: Risks." in text and "Exclusivity Dismissed" in text
+        assert "Showing 5 of 81 findings. Filtered by check: Risks." in text and "Exclusivity Dismissed" in text
         assert text.count("send report 29 promptly") == 1
 
 

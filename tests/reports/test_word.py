@@ -105,11 +105,13 @@ def test_every_checks_concerns_share_comments_and_descriptions_get_none(full_rev
     found = dict(comments(write_docx(full_review, deal, tmp_path)))
     exclusive, _, formula, cite, law = (finding.text for finding in full_review.of("risks"))
     pay, refuse = "Buyer shall pay each invoice within 30 days.", "Buyer need not pay any invoice."
-    assert set(found) == {"SUPPLY AGREEMENT", exclusive, formula, cite, law, pay, refuse}
+    unexamined = [finding.text for finding in full_review.unexamined[:10]]
+    assert set(found) == {"SUPPLY AGREEMENT", exclusive, formula, cite, law, pay, refuse, *unexamined}
     assert found["SUPPLY AGREEMENT"].splitlines() == [
         "Expected, but not found: Cap on liability.",
         "Not mentioned: Audits are allowed.",
         "Not reviewed for Checklist: 1 passage (Prices are fixed.). It would <s>not</s>.",
+        "Possibly ambiguous, and listed only in review.html: 20 sentences.",
     ]
     assert found[exclusive] == "Exclusivity: It shuts out <u>others</u>.\nNon-compete"
     assert f"Both cannot hold.\nSee § 3: “{refuse}”\nContradicted: Nothing is owed." in found[pay]

@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from promptclf.reports import wording
 from promptclf.reports.page.decisions import decision_tables
 from promptclf.reports.page.marks import Marks, paragraphs, quotation
-from promptclf.reports.page.outline import digest, outline
+from promptclf.reports.page.outline import contents, digest, outline
 from promptclf.reports.page.summary import Summary
 from promptclf.reports.places import deadlines, further, is_within, place
 from promptclf.review import Review
@@ -33,14 +33,13 @@ def review_html(review: Review) -> str:
     cards = [card for part in parts for card in part.cards]
     marks = Marks(cards)
     texts = {None: review.text} | {attachment.name: attachment.text for attachment in review.attachments}
-    topics = [card for card in cards if card.finding.check == "topics" and card.finding.label]
     style, script = _joined(STYLES), _joined(SCRIPTS)
     return _environment.get_template("page.html.j2").render(
         review=review,
         parts=parts,
         summary=Summary.of(review, parts),
         parties=list(dict.fromkeys(card.finding.party for card in cards if card.finding.party)),
-        topics=sorted(topics, key=lambda card: card.finding.start or 0),
+        topics=contents(cards),
         sentences={card.finding.start: card for card in cards if card.finding.check == "ambiguity"},
         anchor=marks.anchor,
         documents={name: paragraphs(text, marks.documents[name]) for name, text in texts.items()},

@@ -15,6 +15,7 @@ WRAPPED = 50  # characters: a line as long as this, with no final stop, was prob
 HEADING = 80  # characters at most
 
 _LINE_END = re.compile(r"\n\s*")
+_TITLE = re.compile(r"\d\d?\.[\d.]*\s+[A-Z]\S*(?:\s+(?:[A-Z]\S*|[a-z&]{1,3}))*\s*")  # 4. Term of Agreement
 _ITEM = re.compile(r"[(#•|*-]|\w{1,4}[.)]\s|\d+\.\d")
 
 
@@ -46,7 +47,7 @@ class Paragraph:
     @property
     def is_heading(self) -> bool:
         text = "".join(piece.text for piece in self.pieces)
-        return len(text) <= HEADING and (text.isupper() or text.startswith("#"))
+        return len(text) <= HEADING and (text.isupper() or text.startswith("#") or bool(_TITLE.fullmatch(text)))
 
 
 class Marks:

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, groupby
 from typing import NamedTuple, TypeVar
 
 from promptclf.reports.obligations import by_party
@@ -74,6 +74,13 @@ def outline(review: Review) -> list[Part]:
         )
         for name, run in runs.items()
     ]
+
+
+def contents(cards: Iterable[Card]) -> list[Card]:
+    """The topics in the contract's order. Neighbours with one topic and heading share the first one's line."""
+    topics = (card for card in cards if card.finding.check == "topics" and card.finding.label)
+    ordered = sorted(topics, key=lambda card: card.finding.start or 0)
+    return [next(run) for _, run in groupby(ordered, lambda card: (card.finding.label, card.finding.reason))]
 
 
 def digest(text: str) -> str:
