@@ -1,0 +1,31 @@
+"""The heads know only NDAs. In any other contract they read just the parts that an NDA might have."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from promptclf.review.checklist.pieces import Piece
+
+NDA_SHARE = 0.15  # of a contract's sentences that speak of secrecy
+
+_SECRECY = re.compile(
+    r"(?i)confiden|proprietary|disclos|secre(?:t(?!ar)|cy)|evaluation material|recipient|receiving party"
+)
+_OTHER_POINTS = re.compile(r"(?i)surviv|\bsolicit|reverse.engineer")
+
+
+def is_nda(pieces: Sequence[Piece]) -> bool:
+    sentences = [piece.text for piece in pieces if piece.is_sentence and not piece.leads]
+    return sum(bool(_SECRECY.search(text)) for text in sentences) >= NDA_SHARE * max(len(sentences), 1)
+
+
+def in_scope(pieces: Sequence[Piece]) -> list[Piece]:
+    if is_nda(pieces):
+        return list(pieces)
+    kept = set[int]()
+    for position, piece in enumerate(pieces):
+        words = " ".join([piece.heading, *(pieces[lead].text for lead in piece.leads), piece.text])
+        if _SECRECY.search(words) or _OTHER_POINTS.search(words):
+            kept |= {position, *piece.leads}
+    moved = {old: new for new, old in enumerate(sorted(kept))}
+    return [replace(pieces[old], leads=tuple(moved[n] for n in pieces[old].leads if n in moved)) for old in moved]
