@@ -13,37 +13,44 @@ from promptclf.review.spans import locate, span_at
 
 METHOD = "A trained scorer finds the clauses on the term and on renewal, and rules read their wording."
 PLAUSIBLE = 0.15  # the probability from which a passage counts, if its wording bears it out
-LIKELY = 0.5
+LIKELY = 0.4  # and from which it needs less
 
-_GOES_ON = r"(?:renew|extend|continu|prolong|roll)"
-_UNTIL_ENDED = r"\buntil\W+(?:\w+\W+){0,7}(?:terminat|cancel|gives\W)"
+_GOES_ON = r"(?:renew(?!able)|extend|continu|prolong|roll)"
+_UNTIL_ENDED = r"\b(?:until|ends?\swhen)\W+(?:\w+\W+){0,7}(?:terminate[ds]|cancel|gives\W|termination\s(?!of))"
 _AUTOMATIC = re.compile(
-    rf"""(?:automatic|tacit)\w*\W+(?:\w+\W+){{0,6}}(?:{_GOES_ON}|extension)|{_GOES_ON}\w*\W+(?:\w+\W+){{0,4}}automatic
-    | auto-?renew|self-renew|evergreen|(year|month)[ -]to[ -]\1""",
+    rf"""(?:automatic|tacit)\w*\W+(?:\w+\W+){{0,6}}(?:{_GOES_ON}|extension|renewable|(?:stay|remain)\sin)
+    | (?:{_GOES_ON}|renewable)\w*\W+(?:\w+\W+){{0,4}}automatic
+    | auto-?renew | self-renew | evergreen | (year|month)[ -]to[ -]\1""",
     re.IGNORECASE | re.VERBOSE,
 )
 # With no such word, it renews by itself only if no party has to choose that.
 _ROLLING = re.compile(
-    rf"""(?:shall|will)\W+(?:\w+\W+){{0,3}}{_GOES_ON}.{{0,150}}\b(?:successive|consecutive|additional|further|another)
-    | \brenews\b | \b(?:thereafter|after\sthat)\b.{{0,100}}{_UNTIL_ENDED} | {_GOES_ON}\w*\s(?:\w+\s){{0,5}}thereafter,?\sunless""",
+    rf"""(?:shall|will)\W+(?:\w+\W+){{0,3}}{_GOES_ON}.{{0,150}}\b(?:successive|consecutive|(?<!any\s)additional|further|another)
+        \W+(?:\S+\s){{0,4}}(?:term|period|year|month)
+    | \brenews\b
+    | \b(?:(?<!months\s)(?<!years\s)thereafter|after\sthat)\b.{{0,100}}{_UNTIL_ENDED}""",
     re.IGNORECASE | re.VERBOSE,
 )
-_CHOSEN = re.compile(r"(?i)\b(?:may|can|option|right to|elects? to (?:renew|extend)|mutual|agree to|negotiat)")
+_CHOSEN = re.compile(r"(?i)\b(?:may|can|option|right to|elects? to (?:renew|extend)|mutual|agree\b|negotiat)")
 _CONDITION = re.compile(r"(?i)\b(?:unless|until|except|subject to)\b[^,;]*")
-_DENIED = re.compile(rf"(?i)\b(?:shall|will|does|is|be) (?:not|no) (?:be |subject to )?(?:automatic|auto-?|{_GOES_ON})")
-_ELSE = re.compile(r"(?i)\bcontinuance\b.{0,60}\bapproved|\bby the (?:same )?(?:number of days|length|period of)")
-_NO_END = re.compile(rf"(?i)perpetu|indefinite|{_UNTIL_ENDED}|\b(?:effect|force|continue),? unless\b")
+_DENIED = re.compile(rf"(?i)\b(?:shall|will|does|is|be) (?:not|no) (?:be |subject to )?(?:auto|{_GOES_ON})")
+# It needs a yearly approval, or only makes up for a delay.
+_NO_RENEWAL = re.compile(r"(?i)\bcontinua\w+.{0,60}\bapproved|\bby the (?:same )?(?:number of days|length|period of)")
+_OF_THE_TERM = re.compile(r"(?i)\b(?:term|period|duration|(?:agreement|contract|lease),? (?:shall|will|is|\w+s))\b")
+_AFTERWARDS = re.compile(r"(?i)^[^;]{0,150}(?:\bsurviv|post-term|(?:beyond|regardless of) .{0,10}termination)|^during")
+_NO_END = re.compile(rf"(?i)perpetu|indefinite|{_UNTIL_ENDED}|\b(?:effect|force|continue|thereafter),? unless\b")
 _AN_END = re.compile(
     r"(?i)\b(?:years?|months?|weeks?|anniversary)\b(?!\W+(?:\w+\s){0,3}notice)|\b(?:expir|complet|earlie(?:r|st) of)"
     r"|\b(?:until|through|to|end\w*|terminat\w+ on)\b.{0,30}\b(?:19|20)\d\d\b"
 )
-_NOTICE = re.compile(r"(?i)notice|before|prior|advance|preceding|later than")
+_ENDING = re.compile(r"(?i)\b(?:continu|remain|until|through|terminat|end|conclud|duration|valid|period|term\b)")
+_NOTICE = re.compile(r"(?i)^(?=.*(?:day|week|month|year|\d|\*)).*(?:notice|before|prior|advance|preceding|later than)")
 # A period that is blanked out, or that stands apart from the word "notice".
 _LEAST = re.compile(
     r"(?i)\b(?:at least|not? (?:less|fewer) than) (?:(?:\S+ ){1,3}(?:day|week|month|year)s?\b|\[[^\]]{1,20}\]|\*+)"
 )
 _REASONS = {
-    "Auto-renewing": "The contract goes on by itself after its first term. A party that wants to leave must act in time.",
+    "Auto-renewing": "The contract goes on by itself after its first term, so a party that wants out must act in time.",
     "Fixed": "The contract ends on a set date or event, unless someone acts to extend it.",
     "Open-ended": "The contract has no end date: it runs until it is terminated.",
 }
@@ -80,7 +87,7 @@ class TermCheck(Check):
 
 def renews_by_itself(words: str) -> bool:
     stated = _CONDITION.sub("", words)  # "unless a party elects that it shall not renew" denies nothing
-    if _ELSE.search(words) or (_DENIED.search(stated) and not _AUTOMATIC.search(_DENIED.split(stated)[0])):
+    if _NO_RENEWAL.search(words) or (_DENIED.search(stated) and not _AUTOMATIC.search(_DENIED.split(stated)[0])):
         return False
     return bool(_AUTOMATIC.search(words) or (_ROLLING.search(words) and not _CHOSEN.search(stated)))
 
@@ -97,14 +104,17 @@ def notice_period(contract: Contract, passages: Sequence[Passage]) -> Span | Non
 
 
 def _verdict(contract: Contract, ends: Found, renewals: Found) -> tuple[str, Passage] | None:
-    for passage in _plausible(renewals):
+    beside = [p for p in renewals.passages if any(0 <= p.start - end.end < 10 for end in ends.flagged)]
+    for passage in (*_plausible(renewals), *ends.flagged, *beside):
         if renews_by_itself(_words(contract, passage)):
             return "Auto-renewing", passage
     for passage in _plausible(ends):
         words = _words(contract, passage)
+        if _AFTERWARDS.search(words) or (passage.score < LIKELY and not _OF_THE_TERM.search(words)):
+            continue
         if _NO_END.search(words) and not _AN_END.search(words):
             return "Open-ended", passage
-        if passage.score >= LIKELY or _AN_END.search(words):
+        if _AN_END.search(words) or (passage.score >= LIKELY and _ENDING.search(words)):
             return "Fixed", passage
     return ("Fixed", renewals.passages[0]) if renewals.present else None
 

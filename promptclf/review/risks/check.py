@@ -47,13 +47,14 @@ class RisksCheck(Check):
         )
 
     def _finding(self, context: ReviewContext, label: str, passage: Passage) -> Finding:
-        kind = clause_types()[label]
+        kind, leads = clause_types()[label], passage.clause.lead_in
         return Finding.at(
             span_at(context.contract, passage.start, passage.end),
             check=self.name,
             label=label,
             reason=kind.reason,
             concern=kind.risk,
+            related=[span_at(context.contract, lead.start, lead.end) for lead in leads if lead.start < passage.start],
             score=passage.score,
             score_source="trained model",
             stage="scorer",

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from promptclf.documents import Clause, Contract
@@ -12,6 +12,7 @@ from promptclf.review.risks.units import Unit
 
 FURTHER = 0.4  # the probability from which a type's other passages are given beside its best
 LEAST = 0.15  # below this, not even the best is given
+GAP = 40  # characters, such as a page number, that may stand between two items
 SINGLE = ("Document Name", "Agreement Date")  # a contract has one of each
 
 _found = WeakKeyDictionary[ReviewContext, dict[str, "Found"]]()
@@ -67,16 +68,18 @@ def evidence(scores: Iterable[float]) -> float:
 
 
 def _joined(candidates: Sequence[tuple[Unit, float]]) -> list[Passage]:
-    """A likely lead-in and the likely items that follow it are one passage."""
+    """Likely items of one list are one passage, with their lead-in if they follow it at once."""
     passages = list[Passage]()
     for unit, score in candidates:
-        passage, last = Passage(unit.start, unit.end, score, unit.clause), passages[-1] if passages else None
-        listed = last and unit.form == "sentence" and any(lead.start == last.start for lead in unit.clause.lead_in)
-        if last and listed and unit.start - last.end < 40 and min(score, last.score) >= LEAST:
-            best = max(last, passage, key=lambda one: one.score)
-            passages[-1] = Passage(last.start, unit.end, best.score, best.clause)
-        else:
-            passages.append(passage)
+        passage, lead_in = Passage(unit.start, unit.end, score, unit.clause), unit.clause.lead_in
+        if unit.form == "sentence" and lead_in and score >= LEAST:
+            last = passages[-1] if passages else passage
+            same_list = last.start in (lead.start for lead in lead_in) or last.clause.lead_in[-1:] == lead_in[-1:]
+            if same_list and 0 <= unit.start - last.end < GAP and last.score >= LEAST:
+                passage = replace(max(passages.pop(), passage, key=lambda p: p.score), start=last.start, end=unit.end)
+            elif unit.start - lead_in[-1].end < GAP:
+                passage = replace(passage, start=lead_in[-1].start)
+        passages.append(passage)
     return passages
 
 
