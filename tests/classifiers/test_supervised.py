@@ -201,3 +201,16 @@ def test_a_newer_model_is_refused(saved):
     (saved / FILE).write_bytes(safetensors.numpy.save({"new": np.zeros(1)}, header | {"format_version": "2"}))
     with pytest.raises(ModelError, match="newer promptclf"):
         load_classifier(saved)
+
+
+@pytest.mark.parametrize("labels", [["Audit", "Other", "Other"], [["Audit"], [], []]])
+def test_a_label_that_cannot_be_held_out_is_still_given(labels):
+    texts = ["The buyer may inspect the ledgers.", "The seller shall deliver goods.", "Fees are due monthly."]
+    assert baseline("tfidf_svm").fit(texts * 4, labels * 4).classify(texts)[0].labels == ["Audit"]
+
+
+def test_a_label_that_only_validation_rows_have_is_never_given():
+    task = Task(question="Which?", labels=["Fee", "Law"], multi_label=True)
+    texts = ["Fees are due.", "Ohio law governs."] * 6
+    fitted = baseline("tfidf_svm", task=task).fit(texts, [["Fee"], []] * 6, validation=(texts, [["Fee"], ["Law"]] * 6))
+    assert fitted.predict(texts[:2]).tolist() == [[1, 0], [0, 0]]

@@ -204,3 +204,15 @@ def test_mistakes_are_explained(bert, tmp_path):
         baseline("transformer", encoder=tmp_path).fit(TEXTS, LABELS)
     with pytest.raises(ModelError, match="diverged"):
         baseline("bow_mlp", learning_rate=1e30).fit(TEXTS, LABELS)
+
+
+@pytest.mark.parametrize(("labelled", "epochs", "largest"), [(5, 20, 10), (5, 3, 3), (5, 1, 1), (40, 8, 1), (0, 4, 4)])
+def test_rows_with_no_label_take_turns(labelled, epochs, largest):
+    generator = np.random.default_rng(0)
+    lengths, truth = generator.integers(1, 50, 100).tolist(), np.zeros((100, 2), bool)
+    truth[generator.permutation(100)[:labelled], 1] = True
+    groups = training.take_turns(lengths, truth, epochs)
+    assert sorted(row for group in groups for row in group) == list(range(100))
+    assert all(len(group) == 1 for group in groups if truth[group].any())
+    assert max(map(len, groups)) == largest <= epochs
+    assert all(lengths[group[-1]] == max(lengths[row] for row in group) for group in groups)

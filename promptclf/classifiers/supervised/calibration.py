@@ -77,7 +77,7 @@ def _scale(scores: Floats, truth: Truth, multi_label: bool) -> tuple[Floats, Flo
         return log_loss(logits, truth, multi_label) + (precisions * parameters**2).sum() / 2, gradient.ravel()
 
     found = np.zeros(precisions.size)
-    if scores.size:
+    if (truth != truth[:1]).any():  # rows that are all alike would teach it never to give another label
         found = minimize(objective, found, jac=True, method="L-BFGS-B", bounds=[(-10, 10)] * len(found)).x
     parameters = found.reshape(2, -1)
     log_slopes, offsets = parameters[:, :1] + parameters[:, 1:]
@@ -88,4 +88,5 @@ def _thresholds(probabilities: Floats, truth: Truth) -> Floats:
     """With calibrated probabilities, F1 peaks at a cut of half its peak, which is steadier than the observed cut."""
     observed = best_thresholds(probabilities, truth)
     enough = np.minimum(truth.sum(axis=0), (~truth).sum(axis=0)) >= ENOUGH
-    return np.where(enough, f1_scores(truth, probabilities >= observed) / 2, observed)
+    peaks = f1_scores(truth, probabilities >= observed)
+    return np.where(enough & (peaks > 0), peaks / 2, observed)  # a cut of 0 would give every row an untaught label
