@@ -234,7 +234,7 @@ def _breaks(left: str, gap: Gap, right: str) -> bool:
         return gap == Gap.WRAP and bool(is_field(right) or (re.match(rf"{OPENER} ", right) and is_title(left)))
     if gap >= Gap.LINE and (left.endswith(":") or continues_list(left)):
         return True
-    if gap >= Gap.LINE and re.search(r"\w{5}\.$", left[-6:]):
+    if gap >= Gap.LINE and re.search(r"\w{5}\.$|[^.] \.$", left[-6:]):  # neither is an abbreviation
         return True
     if right[0].islower() or dangles(left):
         return False
