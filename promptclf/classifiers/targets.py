@@ -16,6 +16,8 @@ from promptclf.task import NONE, Task, fold, listed
 
 Labels = tuple[str, ...]
 
+UNSTATED_QUESTION = "Which label applies?"  # of a task that was inferred from its labels
+
 _TRUTHS = {"0": 0, "n": 0, "false": 0, "1": 1, "y": 1, "true": 1}
 
 
@@ -106,7 +108,7 @@ def infer_task(y: Any, inputs: Sequence[str] = ("text",)) -> Task:
         labels = [label for label in labels if not (multi_label and fold(label) == fold(NONE))]
     if len(labels) + multi_label < 2:
         raise SettingError(f"Training needs two labels or more, and these rows have {len(labels)}.")
-    return Task(question="Which label applies?", labels=labels, multi_label=multi_label, inputs=list(inputs))
+    return Task(question=UNSTATED_QUESTION, labels=labels, multi_label=multi_label, inputs=list(inputs))
 
 
 def _values(y: Any) -> list[Any]:

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.base import clone
 
 from promptclf.classifiers.base import Classifier
+from promptclf.classifiers.rows import read_rows
 from promptclf.classifiers.supervised.archive import Archive
 from promptclf.classifiers.supervised.base import Supervised, held_out_report
 from promptclf.classifiers.supervised.data import Data, Floats, Truth, read_training
@@ -23,6 +24,8 @@ from promptclf.prediction import FailedRowsError, Prediction
 from promptclf.progress import Progress, no_progress
 from promptclf.prompting.thresholds import best_thresholds
 from promptclf.task import Fields
+
+WEIGHTINGS = 30
 
 
 class Windowed(Classifier):
@@ -72,10 +75,13 @@ class Windowed(Classifier):
         if self.prefit:
             classifier, held_out = self.classifier, held_out or data
         else:
+            checking = None
             if held_out is None:
                 kept, left = data.hold_out(self.seed)
+                if marks and any(marks[i] for i in left):  # then a network need not hold out a second share
+                    checking = self._labelled_windows(data.take(left), [marks[i] for i in left])
                 data, held_out, marks = data.take(kept), data.take(left), marks and [marks[i] for i in kept]
-            classifier = self._fit_on_windows(data, marks, progress)
+            classifier = self._fit_on_windows(self._labelled_windows(data, marks), checking, progress)
 
         self.thresholds_: Floats | None = None
         documents = self._read(classifier, held_out.rows, progress)
@@ -93,6 +99,18 @@ class Windowed(Classifier):
         """Where a text's windows start and end."""
         self._check()
         return word_spans(text, self.size, self.overlap)
+
+    def locate(self, text: Any, progress: Progress = no_progress) -> tuple[Prediction, dict[str, Span]]:
+        """One row's outcome, and for each of its labels the strongest window of its longest input, once stripped."""
+        ready = self._ready()
+        [row] = read_rows([text], ready.task_.inputs)
+        if not all(row):
+            return ready.classify([row])[0], {}
+        [windows], places = ready._read(ready.classifier_, [row], progress), self.split(row[longest(row)])
+        prediction, strongest = ready._pool(windows), ready._scores(windows).argmax(axis=0)
+        return prediction, {
+            label: places[strongest[ready.task_.labels.index(label)]] for label in prediction.labels or []
+        }
 
     def thresholds(self) -> Floats | None:
         """What a label's strongest window must reach, in the task's order. None if no thresholds were tuned."""
@@ -135,15 +153,20 @@ class Windowed(Classifier):
         if self.overlap >= self.size:
             raise SettingError(f"overlap ({self.overlap}) must be less than size ({self.size}).")
 
-    def _fit_on_windows(self, data: Data, marks: list[list[Mark]] | None, progress: Progress) -> Classifier:
+    def _labelled_windows(self, data: Data, marks: list[list[Mark]] | None) -> Data:
         places = [self.split(row[longest(row)]) for row in data.rows]
-        windows = label_windows(data, places, marks, self.task_, self.negatives, self.seed)
+        return label_windows(data, places, marks, self.task_, self.negatives, self.seed)
+
+    def _fit_on_windows(self, windows: Data, checking: Data | None, progress: Progress) -> Classifier:
+        def names(data: Data) -> list[list[str]]:
+            return [[self.task_.labels[i] for i in np.flatnonzero(row)] for row in data.truth]
+
         classifier: Classifier = clone(self.classifier)
         if "task" in classifier.get_params():
             classifier.set_params(task=self.task_)
-        labels = [[self.task_.labels[i] for i in np.flatnonzero(row)] for row in windows.truth]
-        extra = {"progress": progress} if isinstance(classifier, Supervised) else {}
-        classifier.fit(windows.rows, labels, groups=windows.groups, **extra)
+        validation = checking and (checking.rows, names(checking))
+        extra = {"progress": progress, "validation": validation} if isinstance(classifier, Supervised) else {}
+        classifier.fit(windows.rows, names(windows), groups=windows.groups, **extra)
         return classifier
 
     def _tune(self, scores: Floats, truth: Truth) -> None:
@@ -152,7 +175,10 @@ class Windowed(Classifier):
         if self.task_.multi_label or usual is not None:
             tuned = np.arange(truth.shape[1]) != usual
             self.thresholds_ = np.zeros(truth.shape[1])
-            self.thresholds_[tuned] = best_thresholds(scores[:, tuned], truth[:, tuned])
+            # Held-out documents are few, so the best cut is averaged over random weightings of them.
+            weightings = np.random.default_rng(self.seed).exponential(size=(WEIGHTINGS, len(truth)))
+            cuts = [best_thresholds(scores[:, tuned], truth[:, tuned], weights) for weights in weightings]
+            self.thresholds_[tuned] = np.mean(cuts, axis=0)
 
     def _classify(self, rows: Sequence[Fields], progress: Progress) -> list[Prediction]:
         return [self._pool(windows) for windows in self._read(self.classifier_, rows, progress)]

@@ -24,6 +24,9 @@ class Check(ABC):
     name: str
     title: str
 
+    def verify(self, context: ReviewContext) -> None:  # noqa: B027 (most checks need nothing)
+        """Raise SettingError if the review lacks something that this check needs. No check has run yet."""
+
     @abstractmethod
     def run(self, context: ReviewContext) -> Outcome:
         """The weightiest findings come first."""

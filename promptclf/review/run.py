@@ -23,8 +23,10 @@ def review_contract(
     """Review a contract. See docs/review.md. The options are those of `AmbiguityDetector`, and serve every check."""
     detector = AmbiguityDetector(**options)
     context = detector.context(contract, attachments, party)
-    runs, findings = [], []
-    for check in choose_checks(checks, detector, checklist):
+    chosen, runs, findings = choose_checks(checks, detector, checklist), [], []
+    for check in chosen:
+        check.verify(context)
+    for check in chosen:
         started = time.perf_counter()
         outcome = vars(check.run(context)).copy()
         findings += outcome.pop("findings")

@@ -134,7 +134,7 @@ class AmbiguityDetector(Check):
             raise SettingError(f"top must be a number of sentences or 'all', not {self.top!r}.")
         model = None if self.method == "staged" and self.top == 0 else self.model
         shared: dict[str, Any] = {"base_url": self.base_url, "store": self.store, "progress": self.progress}
-        return ReviewContext(contract, attachments, model=model, party=party, **shared)
+        return ReviewContext(contract, attachments, model=model, party=party, top=self.top, **shared)
 
     def _run(self, context: ReviewContext, sentences: list[Sentence], top: int | Literal["all"]) -> list[Finding]:
         chosen = self._flag(sentences)[: None if top == "all" else top] if self.method == "staged" else sentences
