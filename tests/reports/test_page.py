@@ -91,6 +91,7 @@ def test_the_summary_is_one_screen_and_markup_stays_text(visit, full_review):
     for words in ("IP ownership", "Cap on liability", "Renews automatically", "60 days' notice", "no clear topic"):
         assert words in summary
     assert f"{full_review.party} (your side)" in summary and "1 passage in Checklist" in summary
+    assert "Contradicted (1) Not mentioned (1) 1 as expected" in " ".join(summary.split())
     assert "is not legal advice" in page.inner_text("#top")
     assert page.title() == f"Contract review: {full_review.name}"
     assert page.inner_text("#contract .text").split() == full_review.text.split()

@@ -38,7 +38,7 @@ def _inputs(finding: Finding, second: str | None) -> list[str]:
     places: list[Finding | Span] = [finding, *further(finding)]
     text = "\n".join(place.text for place in sorted(places, key=lambda place: place.start or 0))
     if finding.check == "checklist":
-        return [text if finding.start is not None else "", finding.statement or ""]
+        return [text, finding.statement or ""]
     return [text, finding.party or ""] if second else [text]
 
 

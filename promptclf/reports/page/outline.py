@@ -109,6 +109,7 @@ def _drafts(review: Review, check: str) -> Iterator[_Draft]:
     elif check == "topics":
         yield _Draft("Each provision's topic", findings, "These make the table of contents.", folded=True)
     else:
+        findings.sort(key=lambda finding: finding.start is None)  # what the contract says outweighs its silence
         alike = [finding for same in grouped(findings, lambda f: f.label or "").values() for finding in same]
         others = [finding for finding in alike if not finding.concern]
         yield _Draft("Needs attention", [finding for finding in alike if finding.concern])

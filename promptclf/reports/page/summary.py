@@ -39,8 +39,8 @@ class Summary:
             if part.run.name == "ambiguity" and review.examined:  # the rest are counted beside them
                 concerns = [card for card in concerns if card.finding.stage != "scorer"]
             if concerns or part.run.name not in DESCRIPTIVE:
-                others = [card for card in cards if not card.finding.concern and part.run.name != "checklist"]
-                rows.append(Row(part, concerns, _by_label(cards if part.run.name == "checklist" else concerns), others))
+                others = [card for card in cards if not card.finding.concern]
+                rows.append(Row(part, concerns, _by_label(concerns), others))
         failed = {part.run.title: [card for card in part.cards if card.finding.status != "ok"] for part in parts}
         terms = [card for label in KEY_TERMS for card in found.get("risks", []) if card.finding.label == label]
         bound = [card for card in found.get("obligations", []) if card.finding.party]
