@@ -13,6 +13,7 @@ CUES = Path(__file__).with_name("cues.yaml")
 _STRENGTHS = {"settle": 2.5, "hint": 1.0}
 _NEAR = 40  # characters: a cue counts half as much again at this distance from the verb, and more if it is nearer
 _HEADING, _SENTENCE = 1.0, 0.4  # against 1 for a cue far into the clause
+_READ = 3000  # characters, so that a text with no full stops takes linear time
 _ASIDE = re.compile(
     r"\bat (?:\S+ ){0,4}?(?:cost|expense|charge)(?: and expense)?|\([^()]*\)|"
     r"\b(?:unless|except|provided,? (?:that|however))\b.*"
@@ -21,7 +22,7 @@ _ASIDE = re.compile(
 
 def kind_of(action: str, sentence: str, heading: str) -> str:
     """`action` is the clause from its verb on, and `sentence` is all of it with any lead-in."""
-    action, sentence, heading = _ASIDE.sub("", action.lower()), sentence.lower(), heading.lower()
+    action, sentence, heading = _ASIDE.sub("", action[:_READ].lower()), sentence[-_READ:].lower(), heading.lower()
     scores = defaultdict[str, float](float)
     for kind, strength, pattern in _cues():
         if found := pattern.search(action):
