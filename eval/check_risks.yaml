@@ -1,4 +1,5 @@
-# All of CUAD's clause types in whole contracts, on the official test split.
+# All of CUAD's clause types in whole contracts, on the official test split. With no model, the scorer works alone.
 data: {name: cuad, level: contract}
 systems:
-  risks: {check: risks, model: null}
+  risks: {check: risks}
+  scorer_alone: {check: risks, model: null}

@@ -5,4 +5,5 @@ data:
   level: contract
   labels: [Uncapped Liability, Non-Compete, Exclusivity, Change Of Control, Termination For Convenience, Liquidated Damages]
 systems:
-  risks: {check: risks, model: null}
+  risks: {check: risks}
+  scorer_alone: {check: risks, model: null}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
+from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, precision_recall_curve
 from sklearn.preprocessing import normalize
@@ -16,9 +16,11 @@ from promptclf.classifiers.supervised.archive import FILE
 from promptclf.documents import parse_contract
 from promptclf.evaluation.datasets.cuad import contracts
 from promptclf.evaluation.span_metrics import matches
+from promptclf.review.risks.catalogue import clause_types
 from promptclf.review.risks.features import hashed
-from promptclf.review.risks.passages import evidence
-from promptclf.review.risks.scorer import PACKAGE, Scorer, probabilities, vectors
+from promptclf.review.risks.passages import evidence, gather
+from promptclf.review.risks.scorer import PACKAGE, Scorer, by_label, probabilities, vectors
+from promptclf.review.risks.settling import doubts, entailment_odds, shifted
 from promptclf.review.risks.signals import FORMS, Signals, eligible, find_signals
 from promptclf.review.risks.units import find_units
 
@@ -121,6 +123,27 @@ def fit(marked, units, rows):
     return Scorer(LABELS, vocabulary, idf, small, steps, biases, fits[-1], thresholds[-1]), held_out, thresholds[folds]
 
 
+def print_settling(marked, parsed, units, held_out, thresholds):
+    """The cross-encoder's level for each type, its best weight, and what it adds at the weight that ships."""
+    labels, cases, truths, before, after = [label for label in LABELS if clause_types()[label].doubt], [], [], [], []
+    for known, contract, own, (signals, p), least in zip(marked, parsed, units, held_out, thresholds, strict=True):
+        candidates = by_label(LABELS, own, signals, p)
+        found = {label: gather(contract, label, candidates[label], least[LABELS.index(label)]) for label in labels}
+        truths.append([bool(known.spans[label]) for label in labels])
+        before.append([one.present for one in found.values()])
+        for label, doubt in doubts(found).items():
+            odds = entailment_odds(found[label], doubt)
+            cases.append((labels.index(label), logit(found[label].evidence), odds, bool(known.spans[label])))
+            found[label] = shifted(found[label], doubt, odds)
+        after.append([one.present for one in found.values()])
+    kinds, own_odds, odds, y = map(np.array, zip(*cases, strict=True))
+    levels = np.bincount(kinds, odds) / np.bincount(kinds)
+    [[own_weight, weight]] = LogisticRegression(C=100).fit(np.column_stack([own_odds, odds - levels[kinds]]), y).coef_
+    print(*(f"level {level:.1f} {label}" for label, level in zip(labels, levels, strict=True)), sep="\n")
+    f1 = " to ".join(f"{f1_score(truths, given, average='macro'):.3f}" for given in (before, after))
+    print(f"On {len(cases)} doubts its best weight is {weight / own_weight:.2f}. It takes their macro-F1 from {f1}.")
+
+
 def ship(scorer):
     with tempfile.TemporaryDirectory() as folder:
         scorer.archive().write(folder)
@@ -131,4 +154,6 @@ if __name__ == "__main__":
     training = [contract for contract in contracts().values() if contract.split == "train"]
     parsed = [parse_contract(contract.text) for contract in training]
     found = list(map(find_units, parsed))
-    ship(fit(training, found, list(map(hashed, parsed, found)))[0])
+    scorer, held_out, thresholds = fit(training, found, list(map(hashed, parsed, found)))
+    ship(scorer)
+    print_settling(training, parsed, found, held_out, thresholds)

@@ -133,9 +133,20 @@ class TestSettling:
     def doubt_what_is_found(self, monkeypatch):
         monkeypatch.setattr(settling, "DOUBT", (0.5, 1))
 
-    def test_it_is_off_unless_asked_for(self, scripted):
-        model = scripted(yes=0.1)
-        assert texts(review(CLAUSES["Exclusivity"], model=model), "Exclusivity") and not model.asked
+    def test_the_cross_encoder_moves_a_doubtful_score_and_the_model_is_not_asked(self, scripted, monkeypatch):
+        monkeypatch.setattr(settling, "DOUBT", (0, 1))
+        model, clause = scripted(), "Buyer shall not sell goods that compete with Supplier's."
+        alone, weighed = review(clause), review(clause, model=model)
+        assert [f.label for f in weighed.findings if f.concern] == ["Non-Compete"] and not model.asked
+        assert weighed.findings[0].score > alone.findings[0].score
+        assert "second model" in weighed.method and "second model" not in alone.method
+
+    def test_a_passage_that_denies_the_type_lowers_it(self):
+        context = ReviewContext(parse_contract("Buyer is free to compete with Supplier."))
+        found, doubt = passages.found_in(context)["Non-Compete"], clause_types()["Non-Compete"].doubt
+        assert settling.shifted(found, doubt, settling.entailment_odds(found, doubt)).evidence < found.evidence
+
+    def test_the_setting(self):
         assert texts(review(CLAUSES["Exclusivity"], settle=True), "Exclusivity")
         with pytest.raises(SettingError, match="true or false"):
             RisksCheck(settle="yes")
@@ -155,7 +166,8 @@ class TestSettling:
         assert (first.status, first.label, first.concern) == ("refused", None, False)
 
     def test_what_it_reads_is_capped(self, scripted, monkeypatch):
-        monkeypatch.setattr(settling, "WORDS", 30)
+        monkeypatch.setattr(settling, "WORDS", 14)
         model = scripted()
         review(*CLAUSES.values(), model=model, settle=True)
-        assert 1 <= len(model.asked) <= 2
+        asked = " ".join(request.messages[-1].content for request in model.asked)
+        assert CLAUSES["Exclusivity"] in asked and CLAUSES["Non-Compete"] not in asked

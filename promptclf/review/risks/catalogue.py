@@ -7,6 +7,17 @@ import yaml
 from pydantic import BaseModel, ConfigDict
 
 
+class Doubt(BaseModel):
+    """How to settle a doubtful passage."""
+
+    statement: str
+    """What the cross-encoder tests."""
+    level: float
+    """Its mean log-odds on doubtful passages, which eval/fit_risks.py prints."""
+    question: str
+    """What a language model is asked."""
+
+
 class ClauseType(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -14,8 +25,7 @@ class ClauseType(BaseModel):
     risk: bool = False
     expected: bool | list[str] = False
     """In any contract, or in one that has any of these types."""
-    question: str | None = None
-    """What a language model is asked of a doubtful passage."""
+    doubt: Doubt | None = None
 
 
 @cache

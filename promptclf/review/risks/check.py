@@ -8,19 +8,20 @@ from promptclf.review.context import ReviewContext
 from promptclf.review.results import Finding, Stage
 from promptclf.review.risks.catalogue import clause_types
 from promptclf.review.risks.passages import Found, Passage, found_in
-from promptclf.review.risks.settling import ask, doubtful, settle
+from promptclf.review.risks.settling import ask, doubts, entailment_odds, shifted
 from promptclf.review.spans import span_at
 
 METHOD = (
     "A scorer that was trained on 408 commercial contracts, marked under lawyers' supervision, reads every sentence."
 )
+REREAD = " Where it is in doubt about a main risk, a second model weighs what the passage means."
 SETTLED = " The language model decides the main risks where the scorer is in doubt."
 WHOLE = 15  # sentences. A shorter text is taken for an extract, in which no type is expected
 ABSENT = 0.1  # the evidence below which a type is said to be missing
 
 
 class RisksCheck(Check):
-    """With `settle`, the language model decides the main risks that the scorer is in doubt about."""
+    """A cross-encoder weighs the doubtful main risks, if the review has a model. With `settle`, that model decides."""
 
     name, title = "risks", "Risks and key clauses"
 
@@ -30,17 +31,24 @@ class RisksCheck(Check):
         self.settle = settle
 
     def run(self, context: ReviewContext) -> Outcome:
-        found, read = found_in(context), dict[Stage, int](scorer=len(context.sentences))
+        found, read = dict(found_in(context)), dict[Stage, int](scorer=len(context.sentences))
+        doubtful, method = doubts(found) if context.has_model else {}, METHOD
+        if doubtful and not self.settle:
+            found |= {
+                label: shifted(found[label], d, entailment_odds(found[label], d)) for label, d in doubtful.items()
+            }
+            method += REREAD
         findings = {label: [self._finding(context, label, p) for p in found[label].flagged] for label in clause_types()}
-        if self.settle and (doubts := doubtful(found)) and context.model is not None:
-            read["verdict"] = len(doubts)
-            for label, prediction in zip(doubts, ask(context.model, [found[label] for label in doubts]), strict=True):
-                findings[label] = settle(self._finding(context, label, found[label].passages[0]), prediction)
+        if doubtful and self.settle and context.model is not None:
+            read["verdict"], method = len(doubtful), method + SETTLED
+            for label, doubt in doubtful.items():
+                best = self._finding(context, label, found[label].passages[0])
+                findings[label] = ask(context.model, found[label], doubt, best)
         missing = _missing(found, [label for label in findings if findings[label]])
         whole = len(context.sentences) >= WHOLE
         return Outcome(
             [finding for of_type in findings.values() for finding in of_type],
-            METHOD + SETTLED * ("verdict" in read),
+            method,
             read,
             missing if whole else [],
             None if whole else "The text is short, so no clause type is reported as missing.",

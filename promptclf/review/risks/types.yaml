@@ -2,27 +2,45 @@
 Uncapped Liability:
   risk: true
   reason: Some liability falls outside the contract's limits, so the exposure has no ceiling. Check whose, and for what.
-  question: Does the clause make an exception to a limit on liability?
+  doubt:
+    statement: There is an exception to the limit on liability.
+    level: 3.2
+    question: Does the clause make an exception to a limit on liability?
 Non-Compete:
   risk: true
   reason: It keeps a party out of a business, field or territory, and may bind its affiliates or a future buyer.
-  question: Does the clause forbid a party to compete?
+  doubt:
+    statement: A party must not compete.
+    level: -3.0
+    question: Does the clause forbid a party to compete?
 Exclusivity:
   risk: true
   reason: It stops a party from dealing with others, even if the other side performs poorly or a better offer comes.
-  question: Does the clause give a party exclusive rights, or forbid dealing with others?
+  doubt:
+    statement: A party has exclusive rights.
+    level: -1.7
+    question: Does the clause give a party exclusive rights, or forbid dealing with others?
 Change Of Control:
   risk: true
   reason: A merger or a sale of the business may need consent or notice, or may let the other side end the contract.
-  question: Does a merger or change of control need consent or notice, or allow termination?
+  doubt:
+    statement: A merger or change of control needs consent or notice, or allows termination.
+    level: -4.8
+    question: Does a merger or change of control need consent or notice, or allow termination?
 Termination For Convenience:
   risk: true
   reason: A party can leave without cause, so the other cannot count on the full term to recover its costs.
-  question: Can a party terminate the agreement without cause?
+  doubt:
+    statement: A party can terminate the agreement without a reason.
+    level: -4.2
+    question: Can a party terminate the agreement without cause?
 Liquidated Damages:
   risk: true
   reason: A set sum falls due on breach or termination, whatever the real loss. An excessive one may be unenforceable.
-  question: Must a party pay a set sum for a breach or on termination?
+  doubt:
+    statement: A party must pay a fee or penalty for breach or termination.
+    level: -2.4
+    question: Must a party pay a set sum for a breach or on termination?
 Most Favored Nation:
   risk: true
   reason: Better terms given to anyone else must be matched here, which limits pricing and is easy to breach unawares.
