@@ -160,12 +160,12 @@ def _actors(
     sentences: list[str], named: set[str], terms: set[str]
 ) -> tuple[Counter[str], Counter[str], dict[str, str]]:
     """By lower-case name: how often it does what only a person can, how often it promises, and its usual spelling."""
-    found = []
+    found, short_names = [], named & terms
     for text in sentences:
         for verb in _ACTING.finditer(text):
             words = _ACTOR.search(text, max(0, verb.start() - 60), verb.start())
             name = _FILLER.sub("", words[0]) if words else ""
-            if name and (verb[1] or verb[2] or name.lower() in named or re.fullmatch(_TRADES, name.lower())):
+            if name and (verb[1] or verb[2] or name.lower() in short_names or re.fullmatch(_TRADES, name.lower())):
                 found.append((name, bool(verb[1])))
     raw, known = Counter(name.lower() for name, _ in found), named | terms
     uses, promises, spellings = Counter[str](), Counter[str](), Counter[str]()
