@@ -49,7 +49,8 @@ _DESCRIBED = re.compile(
     r"\**,?\s*+\(?(?i:an?|having|with|whose|located|of|registered|incorporated|hereinafter|on behalf)\s"
 )
 _NO_PARTY = re.compile(
-    r"(?i)\b(?:agreements?|contract|amendment|date|part(?:y|ies)|exhibit|section|whereas|this|each)\b|^[A-Z]\. The "
+    r"(?i)\b(?:agreements?|contract|amendment|date|part(?:y|ies)|exhibit|section|whereas|this|each|cover page|terms)\b"
+    r"|^[A-Z]\. The "
 )
 
 

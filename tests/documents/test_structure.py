@@ -32,6 +32,7 @@ from promptclf.documents.extracted import Extracted, Heading
             [("Acme LLC", "Owner"), ("Zed Ltd", None)],
         ),
         ("Landlord: Acme, Inc.\n\nTenant: Zed Foods LLC", [("Acme, Inc.", "Landlord"), ("Zed Foods LLC", "Tenant")]),
+        ("In a conflict between the Cover Page and the Standard Terms, the first wins.", []),
         ("Disputes between the parties go to the courts of Ohio.", []),
     ],
 )
