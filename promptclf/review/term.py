@@ -63,7 +63,7 @@ class TermCheck(Check):
         contract, found = context.contract, found_in(context)
         ends, renewals = found["Expiration Date"], found["Renewal Term"]
         notices = found["Notice Period To Terminate Renewal"]
-        read = dict[Stage, int](scorer=len(context.sentences))
+        read: dict[Stage, int] = {"scorer": len(context.sentences)}
         if not (verdict := _verdict(contract, ends, renewals)):
             return Outcome([], METHOD, read, note="No clause on how long the contract lasts was found.")
         label, passage = verdict

@@ -31,7 +31,8 @@ class RisksCheck(Check):
         self.settle = settle
 
     def run(self, context: ReviewContext) -> Outcome:
-        found, read = dict(found_in(context)), dict[Stage, int](scorer=len(context.sentences))
+        found = dict(found_in(context))
+        read: dict[Stage, int] = {"scorer": len(context.sentences)}
         doubtful, method = doubts(found) if context.has_model else {}, METHOD
         if doubtful and not self.settle:
             found |= {

@@ -78,7 +78,7 @@ def find_signals(units: Sequence[Unit], scores: Floats, labels: Sequence[str]) -
         np.full(len(rows), np.log(len(units)) / 3),
     ]
     shapes = np.array([_shape(unit) for unit in units])[rows]
-    cues = [_cues(units[row], labels[kind]) for row, kind in zip(rows, types, strict=True)]
+    cues = [_cues(units[row], labels[kind]) for row, kind in zip(rows.tolist(), types.tolist(), strict=True)]
     own = np.column_stack([*columns, shapes, np.reshape(cues, (len(rows), sum(CUES.values())))]).astype(np.float32)
     return Signals(rows, types, own, np.hstack([scores[rows], near]) + 1)
 

@@ -11,6 +11,7 @@ from promptclf.documents.parts import Section
 Form = Literal["sentence", "title", "date", "party"]
 
 OPENING = 5000  # characters in which to look for a title, after any table of contents
+PREAMBLE = 1500  # characters in which the last party is given its short name
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,3}(?:uary|ber)|ch|il|e|y|ust|t)?\b\.?"
 _DAY = r"(?:\d{1,2}+(?:\s?(?:st|nd|rd|t\s?h)\b)?|_{2,30}+(?:th)?|\[[^\]\n]{0,12}\]|first)"
 _YEAR = r"(?:,?\s{0,9}(?:19|20)(?:\d\d\b|\d?_++))"
@@ -83,8 +84,8 @@ def _titles(contract: Contract) -> Iterator[tuple[int, int]]:
 
 def _parties(contract: Contract) -> Iterator[tuple[int, int]]:
     """From each party's name to its short name."""
-    limits = [party.start for party in contract.parties[1:]] + [len(contract.text)]
-    for party, limit in zip(contract.parties, limits, strict=False):
+    limits = [party.start for party in contract.parties[1:]] + [party.end + PREAMBLE for party in contract.parties[-1:]]
+    for party, limit in zip(contract.parties, limits, strict=True):
         words = r"\s+".join(map(re.escape, (party.alias or "").split()))
         alias = re.compile(rf"""["“'‘(]\**(?:the\s)?{words}[,.*]*["”'’)]+""").search(contract.text, party.end, limit)
         yield party.start, alias.end() if party.alias and alias else party.end
