@@ -1,6 +1,6 @@
-"""Measures the conflicts check on untouched CUAD training contracts, and with slips planted in them.
+"""Measures the conflicts check on CUAD's untouched test contracts, and with slips planted in them.
 
-It prints what is flagged in the untouched ones, to be read. The contracts that the rules were written on are left out.
+It prints what is flagged in the untouched ones, to be read.
 Pairs of norms are all compared, with no retrieval, so their count is an upper bound.
 """
 
@@ -19,20 +19,6 @@ from promptclf.review.conflicts.norms import read_norms
 from promptclf.review.conflicts.pairs import differing_pairs
 from promptclf.review.conflicts.scorer import shipped_scorer
 from promptclf.review.conflicts.terms import defined_twice
-
-TUNED_ON = 160
-WORDS = range(1501, 14000)
-
-
-def held_out() -> tuple[list[Contract], list[Contract]]:
-    """Those of a usual length, and the shorter and longer ones."""
-    train = [item for item in contracts().values() if item.split == "train"]
-    usual = [item for item in train if len(item.text.split()) in WORDS]
-    others = [item for item in train if len(item.text.split()) not in WORDS]
-    random.Random(0).shuffle(usual)
-    return [parse_contract(c.text, c.title) for c in usual[TUNED_ON:]], [
-        parse_contract(c.text, c.title) for c in others
-    ]
 
 
 def planted_reference(contract: Contract, chance: random.Random) -> bool | None:
@@ -77,16 +63,16 @@ def quote(contract: Contract, start: int, end: int) -> str:
 
 
 if __name__ == "__main__":
-    usual, others = held_out()
-    for contract in usual + others:
+    tested = [parse_contract(item.text, item.title) for item in contracts().values() if item.split == "test"]
+    for contract in tested:
         for reference, reason in broken_references(contract):
             print(contract.name[:30], reason, quote(contract, reference.start - 80, reference.end + 80), sep=" | ")
         for pair in defined_twice(contract):
             print(contract.name[:30], pair[0].term, *(quote(contract, d.start, d.end) for d in pair), sep=" | ")
     for plant in (planted_reference, planted_definition):
         chance = random.Random(0)
-        print(plant.__name__, mean([found for c in usual if (found := plant(c, chance)) is not None]))
+        print(plant.__name__, mean([found for c in tested if (found := plant(c, chance)) is not None]))
     scorer = shipped_scorer()
-    scores = [scorer.score(differing_pairs(combinations(read_norms(contract), 2))) for contract in usual]
+    scores = [scorer.score(differing_pairs(combinations(read_norms(contract), 2))) for contract in tested]
     for tier, least in TIERS.items():
         print(f"Pairs a contract, {tier} or above:", mean([(s > max(least, scorer.threshold)).sum() for s in scores]))

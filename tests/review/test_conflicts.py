@@ -95,6 +95,12 @@ def test_the_distance_between_two_norms_does_not_change_their_score():
     assert near.score == pytest.approx(far.score)
 
 
+def test_whole_sentences_under_one_lead_in_are_compared():
+    listed = f"The parties also promise the following:\n(a) {PAY.format(30)}\n(b) {PAY.format(60)}"
+    [finding] = check(CONTRACT.format(listed, "Time matters."))
+    assert (finding.section, finding.related[0].section) == ("2(a)", "2(b)")
+
+
 def test_an_attachment_is_no_side_of_a_conflict():
     other = parse_contract(PAY.format(60), "order")
     assert check(CONTRACT.format(PAY.format(30), "Time matters."), [other]) == []
@@ -121,6 +127,8 @@ def test_a_contract_with_next_to_nothing_in_it(text):
         ("Seller, at its cost, shall not ship.", ["must not"]),
         ("No waiver, change or release shall bind Seller.", ["must not"]),
         ("In no event shall Seller ship.", ["must not"]),
+        ("Under no circumstances, Seller shall ship.", ["must not"]),
+        ("Seller does not agree to ship.", ["must not"]),
         ("Seller shall have no obligation to ship.", ["need not"]),
         ("Seller shall be entitled to ship, and shall refrain from selling.", ["may", "must not"]),
         ("Seller shall ship no later than May 5 the goods that Buyer may order.", ["must"]),

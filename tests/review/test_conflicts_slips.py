@@ -31,6 +31,7 @@ CONTRACT = """This Agreement is between Acme, Inc. ("Seller") and Birch LLC ("Bu
         ("Buyer must obey Section 2.3.", []),  # a number that the splitter missed
         ("Prices are in Exhibit C and in Section 7 of Schedule 2.", []),
         ("Seller must obey Section 8.1 or Section 8.2 of the Loan Agreement.", []),
+        ("Section 7 (Obligations Net of Insurance Proceeds and of Any Other Amounts Due) to 9 of the Deed apply.", []),
         ("Seller must obey section 12 Pensions Act 2004 and Section 365(n).", []),
         ("Seller must obey Section 2.1.4.", []),  # no section is numbered so deep
         ("The lease is hereby amended by deleting Section 7.", []),
@@ -47,10 +48,14 @@ def test_broken_references(sentence, broken):
         ('"Territory" means Japan.', ["Territory"]),
         ('"Territory" means Canada, Mexico and Japan.', ["Territory"]),
         ('"Warranty Period" shall mean the 24 months after delivery.', ["Warranty Period"]),
+        ('Seller repairs faults for two years (the "Warranty Period").', ["Warranty Period"]),
         ('Buyer may resell in Spain and Italy (the "Territory").', ["Territory"]),
         ('"Territory" means Canada and Mexico.', []),
         ('Buyer may resell in Mexico and Canada (the "Territory").', []),
         ('"Territory" has the meaning given in Section 1.1.', []),
+        ('When used as a verb, "Territory" means to divide a market.', []),
+        ('Prices are in Exhibit 4 ("Territory").', []),
+        ('"Territory" means the lands listed in Section 1.1.', []),
         ('"Territory" includes any offshore platform.', []),
         ('For the purposes of this Section, "Territory" means Japan.', []),
         ('Seller ships.\n\nEXHIBIT A\n\n"Territory" means Japan.', []),

@@ -10,7 +10,8 @@ from promptclf.review.conflicts.words import content
 Force = Literal["must", "may", "must not", "need not"]
 
 _BOUND = (
-    r"(?:required|obliged|obligated|(?:under )?(?:any|an|no|the) (?:obligation|duty|responsibility)(?: whatsoever)?)"
+    r"(?:required|obliged|obligated|need(?= to)|"
+    r"(?:under )?(?:any|an|no|the) (?:obligation|duty|responsibility)(?: whatsoever)?)"
 )
 _FREE = (
     r"(?:entitled|permitted|allowed|free(?= to)|able|authori[sz]ed|"
@@ -19,7 +20,7 @@ _FREE = (
 _BANNED = r"(?:prohibited|forbidden|barred|refrain|cease)"
 _MODAL = re.compile(
     r"(?i)\b(?:(?P<modal>shall|will|must|should|ought|cannot|can|(?-i:may|MAY)(?! \d| or may not)(?<!may or may)"
-    r"|need(?= not)|(?:agrees?|undertakes?|covenants?)(?= (?:not )?to\b))"
+    r"|need(?= not)|(?<!not )(?<!shall )(?:agrees?|undertakes?|covenants?)(?= (?:not )?to\b))"
     r"|(?P<plain>is|are|has|have|does|do|reserves|grants|governs?|applies|expires|renews|owns|bears|holds|warrants"
     r"|continues|survives?|accrues|consents|submits))\b"
     r"(?: (?:also|hereby|further|(?!\w+ply)\w+ly)\b)?(?:,[^,;]{1,100},)?"
@@ -30,13 +31,13 @@ _MODAL = re.compile(
 )
 _GRANTED = re.compile(r"(?i) (?:to |unto )?(?P<to>(?:the )?[\w-]+)[^;]{0,160}?\b(?:right|licen[cs]e)s?,? to\b")
 _BREAK = re.compile(
-    r"(?i)[;:]|[,.](?= )|\b(?:(?:agrees?|acknowledges?|warrants?|understands?|provided?) that|but|then)\b"
+    r"(?i)[;:]|[,.](?= )|\b(?:(?:agree[sd]?|acknowledge[sd]?|warrants?|underst\w+|provided?) that|but|then)\b"
 )
 _SUBORDINATE = re.compile(
     r"(?i)\b(?:which|who|whom|that(?! party)|as|if|unless|until|when|where|whether|while|because|what\w*|extent"
     r"|event)\b(?!.* (?:shall|will|may|must)\b)"
 )
-_DENIED = re.compile(r"(?i)\b(?:no(?! (?:later|less|more|\d))|neither|nothing|none|nor)\b(?!\.)")
+_DENIED = re.compile(r"(?i)\b(?:(?:in |under |at )?no(?! (?:later|less|more|\d))|neither|nothing|none|nor)\b(?!\.)")
 _ASIDE = re.compile(r"\([^()]*\)")
 _ADVERB = re.compile(r"(?i)\b(?:(?!\w+ply)\w+ly|further|earlier|first|only|always|still|both|at all times|not)\b")
 _PASSIVE = re.compile(r"(?i) be (?:\w+ly )?(?:\w+ed|made|paid|given|sold|held)\b")

@@ -9,20 +9,22 @@ from promptclf.documents import Contract, Reference
 from promptclf.documents.markers import ATTACHMENTS, DIVISIONS, in_figures
 
 LEAST_SECTIONS = 3  # that are numbered in the way that a citation is
+MOST_ITEMS = 3  # with more items missing, the numbering was probably misread
 FURTHEST = 20  # by which a cited number may pass the contract's last; beyond that it is a statute's
 
 _NUMBER = r"(?:\d{1,3}|[IVXL]{1,7})(?:\.\d{1,3})*"
 _CITED = re.compile(rf"(?:(?i:(?:sub-?)?(?:section|article|clause|paragraph)s?)\s+|§+\s?)?({_NUMBER})((?:\(\w+\))*)")
 _NUMBERED = re.compile(rf"(?:(?i:{ATTACHMENTS}) \S+ )?(?:Article )?({_NUMBER})")
-_MORE = rf"(?:[\s,–-]|\([^()]{{1,60}}\)|\b(?:and|or|to|through|(?i:{DIVISIONS})s?)\b|\d[\w.]*+)*+"
+_MORE = rf"(?:[\s,–-]|\([^()]{{1,100}}\)|\b(?:and|or|to|through|respectively|(?i:{DIVISIONS})s?)\b|\d[\w.]*+)*+"
 _ELSEWHERE = re.compile(
     rf"{_MORE}(?:(?:(?i:of)\b|(?i:under|in)(?=\s+(?:the\s+)?[A-Z]))(?!\s+(?i:this|these|the\s+(?:agreement|contract))\b)"
     r"|there(?:of|in|to|under)|et\.?\s+seq)"
-    rf"|{_MORE}(?:[A-Za-z.]+,?\s+){{0,5}}(?:Act|Code|Regulations?|Rules?|Statutes?|Stat|Directive|GDPR|Convention)\b"
+    rf"|{_MORE}(?:[A-Za-z.]+,?\s+){{0,5}}"
+    r"(?:Act|Code|Law|Regulations?|Rules?|Stat(?:utes?)?|Directive|GDPR|Convention)\b"
 )
 _LAW_BEFORE = re.compile(
     r"(?:\b(?:Act|Code|Laws?|Regulations?|Rules?|Statutes?|Title|Chapter|[A-Z]{3,5}|(?i:new|former|deleted?))"
-    rf"|(?i:{ATTACHMENTS})\s+\S+|(?<!his )(?<!HIS )\bAgreement)\b[\s,(]*(?:\w{{1,4}}[\s,(]+)?(?<!, and )$"
+    rf"|(?i:{ATTACHMENTS})\s+\S+|(?<!his )(?<!HIS )\bAgreement)\b[\s,(]*(?:[\dIVX]{{1,4}}[\s,(]+)?$"
 )
 _AMENDS = re.compile(
     r"(?i)\bthis\s+(?:\w+\s+){0,2}(?:amendment|addendum)\b|\b(?:is|are)\s+(?:hereby\s+)?amended\s+(?:by|to|as)\b"
@@ -31,7 +33,7 @@ _AMENDS = re.compile(
 _OPENING = re.compile(
     r"(?<![\w.,$])(?:(\d{1,3}(?: ?\. ?\d{1,3})+)(?![\d%])"
     r"|(\d{1,3}|[IVXL]{1,7})(?:[.):](?!\d)|[ \t]*[-–—]?[ \t]+(?=[A-Z\[]))"
-    r"|(?:ARTICLE|SECTION|CLAUSE|(?<=\n)(?:Article|Section|Clause))\s+(\d{1,3}|[IVXL]{1,7})\b)"
+    r"|(?:ARTICLE|SECTION|CLAUSE|§|(?<=\n)(?:Article|Section|Clause))\s+(\d{1,3}|[IVXL]{1,7})\b)"
 )
 _REDACTED = re.compile(r"(?:\n|[.:] )\s*\[[\s*]*(?:\*|(?i:redacted|omitted))[^\]]{0,40}\][ .]*(?:\n|$)")
 _TITLED = re.compile(r"[.:]?\s*[-–—]?\s*[A-Z\[]")
@@ -44,11 +46,13 @@ def broken_references(contract: Contract) -> list[tuple[Reference, str]]:
     broken = list(numbering.broken(cited))
     absent = {match[1] for ref, match in cited if not ref.target and not numbering.has(match[1])}
     present = {match[1] for ref, match in cited if ref.target}
+    if len({reason for reference, reason in broken if reference.target}) > MOST_ITEMS:
+        broken = [(reference, reason) for reference, reason in broken if not reference.target]
     return broken if len(absent) <= max(2, len(present)) else []
 
 
 def _own_citation(text: str, reference: Reference) -> re.Match[str] | None:
-    before, after = text[max(0, reference.start - 40) : reference.start], text[reference.end : reference.end + 160]
+    before, after = text[max(0, reference.start - 40) : reference.start], text[reference.end : reference.end + 500]
     if reference.external or _ELSEWHERE.match(after) or _LAW_BEFORE.search(before):
         return None
     return _CITED.fullmatch(reference.text)
@@ -83,7 +87,7 @@ class _Numbering:
     def _says_this(self, reference: Reference) -> bool:
         """Where a contract amends another, most citations are of the other."""
         after = self._contract.text[reference.end : reference.end + 40]
-        return bool(re.match(r"(?i)\s*(?:of\s+this|above|below)\b", after))
+        return bool(re.match(r"(?i)\s*(?:of\s+this(?!\s+agreement)|above|below)\b", after))
 
     def _could_be_ours(self, number: tuple[int, ...]) -> bool:
         """Not if the contract is numbered in another way, or if the section may have been redacted."""
@@ -92,13 +96,11 @@ class _Numbering:
 
     def _lacks_item(self, number: tuple[int, ...], item: str) -> bool:
         """Whether no section with this number has the item, as a paragraph or within a sentence."""
-        texts = self._texts(number)
-        if any(_REDACTED.search(text) for text in texts):
+        text = re.sub(r"\w(?:\(\w+\))+", "", " ".join(self._texts(number)))  # without the items that it cites
+        first = "1" if item[1].isdigit() else "A" if item.isupper() else "[ai]" if item[1] in "ivx" else "a"
+        if "***" in text or not re.search(rf"\s\({first}\)\s", text):  # redacted, or not such a list
             return False
-        marker = re.compile(rf"(?i)(?<![\w.')’]){item[1:-1]}\s?[.)]")
-        glued = re.compile(rf"(?i)(?<![\w)])\(\s?{item[1:-1]}\s?\)")
-        listed = any(re.search(r"\s\((?:a|i|1|A)\)\s", text) for text in texts)
-        return listed and not any(marker.search(re.sub(r"\w\(\w+\)", "", t)) or glued.search(t) for t in texts)
+        return not re.search(rf"(?i)(?<![\w.'’]){item[1:-1]}\s?[.)]", text)
 
     def _texts(self, number: tuple[int, ...]) -> list[str]:
         """Each section with this number, up to one with a higher number, in case a list was taken for sections."""

@@ -33,7 +33,7 @@ _AMOUNT = re.compile(
     re.I | re.X,
 )
 _CITED = re.compile(r"(?i)\b(?:section|article|clause|paragraph|exhibit|schedule|annex|appendix|no\.|and|or)s? $")
-_NO_NAME = "the|this|such|any|all|applicable|governing|state|federal|section|exhibit"
+_NO_NAME = "the|this|such|any|all|applicable|governing|state|federal|section|exhibit|english language"
 _NAME = rf"(?!(?i:{_NO_NAME})\b)[A-Z][\w.]++(?: [A-Z]\w++){{0,2}}"
 _REGION = r"(?i:(?:the )?(?:(?:state|commonwealth|province|republic|county|city) of )?)"
 _PLACES = [

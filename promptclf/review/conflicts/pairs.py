@@ -61,6 +61,8 @@ def differing_pairs(candidates: Iterable[tuple[Norm, Norm]]) -> list[Pair]:
 
 
 def _compared(a: Norm, b: Norm, similarity: float, behind: tuple[float, float]) -> Pair | None:
+    if a.text.endswith(":") and b.text.endswith(":"):  # what they apply to is in their lists
+        return None
     (x, y), fit, forces = _clash(a, b)
     details = _differing(a, b)
     if _for_two_parties(a, x, y):
@@ -75,14 +77,20 @@ def _compared(a: Norm, b: Norm, similarity: float, behind: tuple[float, float]) 
 
 
 def _similarity(a: Norm, b: Norm) -> float:
-    """0 if they are not worth comparing. The items of one list are not: they are meant to be read together."""
+    """0 if they are not worth comparing."""
     if len(common := a.words & b.words) < 2:
         return 0.0
     if (shared := a.vocabulary.weight(common)) < LEAST_SHARED * min(a.weight, b.weight):
         return 0.0
-    if (a.clause.lead_in or [a.clause])[0].start == (b.clause.lead_in or [b.clause])[0].start:
-        return 0.0
-    return shared / math.sqrt(a.weight * b.weight)
+    return 0.0 if _one_sentence(a, b) or _one_sentence(b, a) else shared / math.sqrt(a.weight * b.weight)
+
+
+def _one_sentence(item: Norm, other: Norm) -> bool:
+    """Whether `item` completes a list's lead-in, and `other` is that lead-in or another of its items."""
+    if not item.clause.lead_in:
+        return False
+    dependent = item.text == item.clause.standalone
+    return other.clause in item.clause.lead_in or (dependent and item.clause.lead_in[0] in other.clause.lead_in)
 
 
 def _clash(a: Norm, b: Norm) -> tuple[tuple[Act, Act], float, frozenset[str]]:

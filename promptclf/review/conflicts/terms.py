@@ -2,28 +2,33 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from promptclf.documents import Contract, Definition
+from promptclf.documents.markers import ATTACHMENTS, DIVISIONS
 from promptclf.review.conflicts.details import find_details
 from promptclf.review.conflicts.words import content
 
 SAME_WORDS = 0.8  # the share of its words that each of two full definitions must repeat to be the same
-SAME_SUBJECT = 0.4  # likewise where a term is named in passing, in brackets
+MOST_RIVALS = 2  # a term with more meanings is defined afresh wherever it is used
+SHORT_MEANING = 5  # words
 
 _MEANS = re.compile(r"(?i)[\"”’'*_,:\s]*(?:or \S+ )?(?:(?:shall|will) )?(?:means?|(?:is|be) defined as|refers? to)\b")
 _IN_PASSING = re.compile(r"[,.]?[\"”’'*_]*\s?\)")
 _POINTS = re.compile(
     r"(?i)\b(?:meanings?|definitions?|(?:as|is) (?:further )?(?:defined|set (?:forth|out)|described))\b"
 )
+_POINTS_ON = re.compile(rf"(?i).{{0,25}}\b(?:meaning|as defined)|.{{0,60}}\b(?:in|under|to) (?:{DIVISIONS}) [\dIVX]")
 _LOCAL = re.compile(
     r"(?i)\b(?:purposes? of|used in|in|within) (?:this|the (?:foregoing|preceding)) "
     r"(?!(?:\w+ )?(?:agreement|contract))\w+|\bfor (?:this|these|such) purpose"
-    r"|\b(?:in the case of|in relation to)\b|\bthen\W*$"
+    r"|\b(?:in the case of|in relation to|with respect to|used as an?|thereafter)\b|\bthen\W*$"
 )
 _THE_CONTRACT = re.compile(r"(?i)(?:\w+ )?(?:agreement|contract|amendment|part(?:y|ies))")
 _SIGNED = re.compile(r"(?i)\bin witness whereof\b|/s/|\bby ?: ?_|\bauthori[sz]ed signat")
+_CAPTION = re.compile(rf"(?i)\b(?:{ATTACHMENTS}|{DIVISIONS}) \S+ \(\W*$")
 _NAMED_WORDS = 12
 
 
@@ -35,8 +40,6 @@ class _Meaning:
     """Given after "means", not named in passing."""
     words: frozenset[str]
     """Other than the term's own."""
-    describes: bool
-    """It uses the term's own words, as in: the training course (the "Course")."""
 
 
 def defined_twice(contract: Contract) -> Iterator[tuple[Definition, Definition]]:
@@ -46,13 +49,15 @@ def defined_twice(contract: Contract) -> Iterator[tuple[Definition, Definition]]
         + [match.start() for match in _SIGNED.finditer(contract.text)]
     )
     parties = {name.lower() for party in contract.parties for name in (party.name, party.alias) if name}
-    first: dict[tuple[str, int], _Meaning] = {}
+    meanings: dict[tuple[str, int], list[_Meaning]] = defaultdict(list)
     for definition in contract.definitions:
         names_a_party = definition.term.lower() in parties or _THE_CONTRACT.fullmatch(definition.term)
         if (meaning := _meaning(contract, definition)) and (meaning.in_full or not names_a_party):
-            earlier = first.setdefault((definition.term, bisect_right(cuts, definition.start)), meaning)
-            if earlier.definition.end <= definition.start and _differ(earlier, meaning):
-                yield definition, earlier.definition
+            meanings[definition.term, bisect_right(cuts, definition.start)].append(meaning)
+    for first, *later in meanings.values():
+        rivals = [other for other in later if first.definition.end <= other.definition.start and _differ(first, other)]
+        if len(rivals) <= MOST_RIVALS:
+            yield from ((rival.definition, first.definition) for rival in rivals)
 
 
 def _meaning(contract: Contract, definition: Definition) -> _Meaning | None:
@@ -63,24 +68,25 @@ def _meaning(contract: Contract, definition: Definition) -> _Meaning | None:
     for use in re.finditer(re.escape(definition.term), text):
         before = text[: use.start()]
         if means := _MEANS.match(text, use.end()):
-            if _LOCAL.search(f"{lead_in} {before}") or _POINTS.search(text, means.end(), means.end() + 30):
+            if _LOCAL.search(f"{lead_in} {before}") or _POINTS_ON.match(text, means.end()):
                 return None
             words = frozenset(content(text[means.end() :]))
-            return _Meaning(definition, text, True, words - own, own <= words)
+            return _Meaning(definition, text, True, words - own)
         if _IN_PASSING.match(text, use.end()) and before.endswith(tuple("\"“‘'*_")):
             words = frozenset(content(before)[-_NAMED_WORDS:])
-            return None if _LOCAL.search(before[-80:]) else _Meaning(definition, text, False, words - own, own <= words)
+            passed_over = _LOCAL.search(before[-80:]) or _CAPTION.search(before[-30:]) or _POINTS.search(text)
+            return None if passed_over else _Meaning(definition, text, False, words - own)
     return None
 
 
 def _differ(one: _Meaning, other: _Meaning) -> bool:
+    """A term is often named in passing and then defined in full: that is a fault only if the two plainly disagree."""
+    ours, theirs = ({(d.unit, d.value) for d in find_details(m.text, frozenset())} for m in (one, other))
+    if not ours & theirs and {unit for unit, _ in ours} & {unit for unit, _ in theirs}:
+        return True
     if not (one.words and other.words):
         return False
-    sides = (one, other), (other, one)
-    repeated = [len(a.words.intersection(content(b.text))) / len(a.words) for a, b in sides]
-    if not (one.in_full and other.in_full):
-        if one.describes and other.describes:
-            return False
-        return max(repeated) < SAME_SUBJECT and not any(_POINTS.search(meaning.text) for meaning in (one, other))
-    ours, theirs = ({(d.unit, d.value) for d in find_details(m.text, frozenset())} for m in (one, other))
-    return min(repeated) < SAME_WORDS or bool(ours - theirs and theirs - ours)
+    repeated = [len(a.words.intersection(content(b.text))) / len(a.words) for a, b in ((one, other), (other, one))]
+    if one.in_full and other.in_full:
+        return min(repeated) < SAME_WORDS or bool(ours - theirs and theirs - ours)
+    return not any(repeated) and any(m.in_full and len(m.words) <= SHORT_MEANING for m in (one, other))

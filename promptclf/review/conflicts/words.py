@@ -23,7 +23,7 @@ _EMPTY = frozenset(
 # Words that drafters use for one another.
 _ALIKE = """pay paid payable payment due remit settle reimburse; notify notice notification inform; assign transfer
 assignable transferable; terminate cancel; govern construe interpret; responsible liable liability bear borne;
-deliver delivery ship shipment; provide furnish give given; maintain keep kept retain carry; purchase buy bought;
+deliver delivery ship shipment; provide supply furnish give given; maintain keep kept retain carry; purchase buy bought;
 sell sold sale; make made; hold held conduct; consent approval approve permission; change modify modification amend
 alter revise; audit inspect examine; disclose disclosure reveal divulge; own ownership property belong; begin commence
 start; cost expense; fee charge; agreement contract; receive receipt; written writing; prior advance before; after
@@ -41,8 +41,8 @@ def stem(word: str) -> str:
     """Empty for a word that says nothing of the subject."""
     if (word := _PREFIX.sub("", word.lower())) in _EMPTY:
         return ""
-    root: str = _stemmer.stemWord(word)
-    return _COMMON.get(root, root)
+    root = _stemmer.stemWord(word)
+    return str(_COMMON.get(root, root))
 
 
 def content(text: str) -> list[str]:
