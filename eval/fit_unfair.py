@@ -8,6 +8,8 @@ from promptclf.review.unfair.check import PACKAGE
 if __name__ == "__main__":
     data = unfair_tos()
     rows = data.split("train") + data.split("validation")
-    scorer = CompactSVM(data.task, kinds=["phrases", "pairs", "characters"]).fit(*training_data(rows))
+    scorer = CompactSVM(data.task, kinds=["phrases", "pairs", "characters"], growth=0.4, C=0.25).fit(
+        *training_data(rows)
+    )
     size = scorer.ship(PACKAGE).stat().st_size
     print(f"Fitted on {len(rows)} sentences: {size / 1e6:.2f} MB. Held out by company: {scorer.held_out_}")

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from promptclf.classifiers.supervised.archive import FILE, Archive
 from promptclf.classifiers.supervised.bag import Bag
@@ -20,20 +21,32 @@ from promptclf.progress import Progress
 from promptclf.task import Fields
 
 STEP = np.float32(1 / 256)  # weights are multiples of it, so that most are 0 and compress well
+USUAL_WORDS, MOST_WORDS = 28, 100  # a vector is as long as the bag makes it at the first, and grows up to the second
 
 _CONTRACTIONS = {r"\bcannot\b|\bca ?n['’]t\b": "can not", r"\bwo ?n['’]t\b": "will not", r"n['’]t\b": " not"}
 
 
 class CompactSVM(Linear):
-    """One SVM a label, on the given kinds of `Bag` term."""
+    """One SVM a label, on the given kinds of `Bag` term.
+
+    A vector's length grows as the count of words to the power `growth`. At 0 a long text dilutes its telling words.
+    """
 
     name = "compact_svm"
 
     def __init__(
-        self, task: TaskSpec = None, *, kinds: Sequence[str], C: float = 0.35, balance: float = 0.0, seed: int = 0
+        self,
+        task: TaskSpec = None,
+        *,
+        kinds: Sequence[str],
+        growth: float = 0.0,
+        C: float = 0.35,
+        balance: float = 0.0,
+        seed: int = 0,
     ) -> None:
         self.task = task
         self.kinds = kinds
+        self.growth = growth
         self.C = C
         self.balance = balance
         self.seed = seed
@@ -56,10 +69,14 @@ class CompactSVM(Linear):
 
     def _learn_vectors(self, rows: Sequence[Fields], progress: Progress) -> Matrix:
         self.bag_, vectors = Bag.learn([tuple(map(bare, row)) for row in rows], self.kinds)
-        return vectors
+        return self._lengths(rows) @ vectors
 
     def _vectors(self, rows: Sequence[Fields]) -> Matrix:
-        return self.bag_.vectors([tuple(map(bare, row)) for row in rows])
+        return self._lengths(rows) @ self.bag_.vectors([tuple(map(bare, row)) for row in rows])
+
+    def _lengths(self, rows: Sequence[Fields]) -> Matrix:
+        words = np.clip([len(bare(" ".join(row)).split()) for row in rows], 1, MOST_WORDS)
+        return sparse.diags((words / USUAL_WORDS) ** self.growth)
 
     def _store(self, archive: Archive) -> None:
         bag = Archive()
