@@ -1,21 +1,13 @@
 """promptclf review"""
 
-import shutil
-import textwrap
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from promptclf.cli.terminal import complain, count, duration, interruptible, one_line, progress_display
+from promptclf.cli.terminal import complain, count, interruptible, progress_display
 from promptclf.errors import DocumentError, SettingError
-
-if TYPE_CHECKING:
-    from promptclf.review import Review
-
-SHOWN = 5  # findings in the terminal
 
 
 def review(
@@ -23,6 +15,19 @@ def review(
         list[Path], Argument(help="PDF, Word (.docx), HTML, Markdown or text files.", metavar="CONTRACT...")
     ],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the reports.")] = Path("reviews"),
+    checks: Annotated[
+        str,
+        Option(
+            metavar="LIST",
+            help="With commas between: risks, conflicts, ambiguity, term, obligations, topics (these are `default`); "
+            "unfair, checklist (`all` has these too); a task, or a trained model's folder.",
+        ),
+    ] = "default",
+    party: Annotated[str | None, Option(metavar="NAME", help="Your own side, whose obligations come first.")] = None,
+    checklist: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Statements to check the contract against, or nda for the built-in set."),
+    ] = None,
     attach: Annotated[
         list[Path] | None,
         Option(
@@ -36,25 +41,33 @@ def review(
         str, Option(help="local, PATH.gguf, hf:OWNER/REPO[/FILE.gguf], openai:NAME or transformers:OWNER/REPO.")
     ] = "local",
     base_url: Annotated[str | None, Option(help="The server for openai:NAME.")] = None,
-    top: Annotated[str, Option(metavar="N|all", help="How many flagged sentences the model examines.")] = "25",
-    method: Annotated[str, Option(help="staged, conrap, attribute, direct, cot or modified_cot.")] = "staged",
-    checks: Annotated[str, Option(help="The checks to run, with commas between.")] = "ambiguity",
-    scorer: Annotated[Path | None, Option(help="A fast scorer that you fitted, in place of the shipped one.")] = None,
+    top: Annotated[
+        str, Option(metavar="N|all", help="How many ambiguous sentences the model examines. With 0, no check uses it.")
+    ] = "25",
+    method: Annotated[
+        str, Option(help="For ambiguity: staged, conrap, attribute, direct, cot or modified_cot.")
+    ] = "staged",
+    scorer: Annotated[
+        Path | None, Option(help="An ambiguity scorer that you fitted, in place of the shipped one.")
+    ] = None,
     store: Annotated[bool, Option(help="Keep the model's answers, so that no request is made twice.")] = True,
 ) -> None:
-    """Find a contract's ambiguous sentences, and the questions to ask.
+    """Find what is risky, conflicting or unclear in a contract, and who must do what.
 
     Writes OUTPUT/NAME/review.html and review.json for each contract.
     """
     import promptclf
+    from promptclf.cli.summary import summary
+    from promptclf.reports import REPORT_FILES
     from promptclf.reports.word import keep_original, write_docx
 
     if not (top.isdecimal() or top.lower() == "all"):
         raise SettingError(f"--top must be a number or all, not {top!r}.")
     limit = int(top) if top.isdecimal() else "all"
     options = {"model": model, "base_url": base_url, "method": method, "scorer": scorer, "store": store}
+    options |= {"party": party, "checklist": checklist}
     attachments = [promptclf.read_contract(path) for path in attach or []]  # without one, every review would differ
-    reports = ["review.json", "review.html", *["review.docx"] * docx]
+    reports = [*REPORT_FILES, *["review.docx"] * docx]
     failed = False
     for path, folder in _folders(contracts, output).items():
         try:
@@ -71,7 +84,7 @@ def review(
             result = promptclf.review_contract(
                 contract, checks, attachments=attachments, top=limit, progress=progress, **options
             )
-        print(*_summary(result), sep="\n")
+        print(*summary(result), sep="\n")
         try:
             print(f"Report: {promptclf.write_review(result, folder)}")
             if docx:
@@ -81,7 +94,7 @@ def review(
             failed = True
         print()
         if result.failed:
-            complain(f"{count(len(result.failed), 'sentence')} of {path} failed: {result.failed[0].error}")
+            complain(f"{count(len(result.failed), 'passage')} of {path} failed: {result.failed[0].error}")
             failed = True
     raise typer.Exit(int(failed))
 
@@ -93,24 +106,3 @@ def _folders(contracts: list[Path], output: Path) -> dict[Path, Path]:
             other = owners[path.stem.casefold()]
             raise SettingError(f"{other} and {path} would share one report: review them with different -o folders.")
     return {path: output / (path.stem if path.stem.strip(".") else "contract") for path in owners.values()}
-
-
-def _summary(result: "Review") -> Iterator[str]:
-    from promptclf.reports.places import place
-
-    questions = [question for finding in result.findings for question in finding.questions]
-    answered = sum(question.answered for question in questions)
-    yield f"{one_line(result.name)}: {count(result.sentences, 'sentence')} read in {duration(result.seconds)}"
-    yield (
-        f"{len(result.examined)} ambiguous, with {count(len(questions) - answered, 'open question')}; "
-        f"{answered} answered by the contract{' or an attachment' * bool(result.attachments)}; "
-        f"{len(result.unexamined)} flagged but not examined"
-    )
-    width = max(min(shutil.get_terminal_size().columns, 110), 40)
-    for number, finding in enumerate((result.examined + result.unexamined)[:SHOWN], 1):
-        text = textwrap.shorten(one_line(finding.text), 3 * width - 40, placeholder=" ...")
-        where = f"[{one_line(place(finding))}] " if place(finding) else ""
-        yield "\n" + textwrap.fill(f"{number}. {where}{text}", width, subsequent_indent="   ")
-        for question in finding.open_questions:
-            yield textwrap.fill(one_line(question.text), width, initial_indent="   ? ", subsequent_indent="     ")
-    yield ""
