@@ -5,10 +5,7 @@ systems:
   bag_of_words: {baseline: bow_mlp, repeat: {seed: [0, 1, 2]}}
   tfidf_svm: {baseline: tfidf_svm, curve: [20, 50, 100]}
   frozen: {baseline: transformer, frozen: true}
-  fine_tuned: {baseline: transformer}
-  deep_head: {baseline: transformer, head: deep}
-  adapted_small: {baseline: transformer, adapt_on: 50, adapt_sentences: [31, 50]}
-  adapted_large: {baseline: transformer, adapt_on: 250, adapt_sentences: [31, 50]}
-  adapted_frozen: {baseline: transformer, frozen: true, adapt_on: 250, adapt_sentences: [31, 50]}
-  adapted_deep_head: {baseline: transformer, head: deep, adapt_on: 250, adapt_sentences: [31, 50]}
-  zero_shot: {prompt: zero_shot, raw: true}
+  fine_tuned: {baseline: transformer, epochs: 3}
+  deep_head: {baseline: transformer, epochs: 3, head: deep}
+  adapted_small: {baseline: transformer, epochs: 3, adapt_on: 20, adapt_sentences: [31, 50]}
+  adapted_large: {baseline: transformer, epochs: 3, adapt_on: 100, adapt_sentences: [31, 50]}

@@ -6,4 +6,4 @@ data:
 metrics: [macro_f1, micro_f1, contract_macro_f1]
 systems:
   tfidf_svm: {baseline: tfidf_svm, characters: false}
-  textcnn: {baseline: textcnn, epochs: 5}
+  textcnn: {baseline: textcnn, epochs: 2}

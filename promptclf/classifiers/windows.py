@@ -25,8 +25,6 @@ from promptclf.progress import Progress, no_progress
 from promptclf.prompting.thresholds import best_thresholds
 from promptclf.task import Fields
 
-WEIGHTINGS = 30
-
 
 class Windowed(Classifier):
     """Reads a row's longest input in windows of `size` words. Its other inputs go with every window.
@@ -75,13 +73,10 @@ class Windowed(Classifier):
         if self.prefit:
             classifier, held_out = self.classifier, held_out or data
         else:
-            checking = None
             if held_out is None:
                 kept, left = data.hold_out(self.seed)
-                if marks and any(marks[i] for i in left):  # then a network need not hold out a second share
-                    checking = self._labelled_windows(data.take(left), [marks[i] for i in left])
                 data, held_out, marks = data.take(kept), data.take(left), marks and [marks[i] for i in kept]
-            classifier = self._fit_on_windows(self._labelled_windows(data, marks), checking, progress)
+            classifier = self._fit_on_windows(data, marks, progress)
 
         self.thresholds_: Floats | None = None
         documents = self._read(classifier, held_out.rows, progress)
@@ -153,20 +148,15 @@ class Windowed(Classifier):
         if self.overlap >= self.size:
             raise SettingError(f"overlap ({self.overlap}) must be less than size ({self.size}).")
 
-    def _labelled_windows(self, data: Data, marks: list[list[Mark]] | None) -> Data:
+    def _fit_on_windows(self, data: Data, marks: list[list[Mark]] | None, progress: Progress) -> Classifier:
         places = [self.split(row[longest(row)]) for row in data.rows]
-        return label_windows(data, places, marks, self.task_, self.negatives, self.seed)
-
-    def _fit_on_windows(self, windows: Data, checking: Data | None, progress: Progress) -> Classifier:
-        def names(data: Data) -> list[list[str]]:
-            return [[self.task_.labels[i] for i in np.flatnonzero(row)] for row in data.truth]
-
+        windows = label_windows(data, places, marks, self.task_, self.negatives, self.seed)
         classifier: Classifier = clone(self.classifier)
         if "task" in classifier.get_params():
             classifier.set_params(task=self.task_)
-        validation = checking and (checking.rows, names(checking))
-        extra = {"progress": progress, "validation": validation} if isinstance(classifier, Supervised) else {}
-        classifier.fit(windows.rows, names(windows), groups=windows.groups, **extra)
+        labels = [[self.task_.labels[i] for i in np.flatnonzero(row)] for row in windows.truth]
+        extra = {"progress": progress} if isinstance(classifier, Supervised) else {}
+        classifier.fit(windows.rows, labels, groups=windows.groups, **extra)
         return classifier
 
     def _tune(self, scores: Floats, truth: Truth) -> None:
@@ -175,10 +165,7 @@ class Windowed(Classifier):
         if self.task_.multi_label or usual is not None:
             tuned = np.arange(truth.shape[1]) != usual
             self.thresholds_ = np.zeros(truth.shape[1])
-            # Held-out documents are few, so the best cut is averaged over random weightings of them.
-            weightings = np.random.default_rng(self.seed).exponential(size=(WEIGHTINGS, len(truth)))
-            cuts = [best_thresholds(scores[:, tuned], truth[:, tuned], weights) for weights in weightings]
-            self.thresholds_[tuned] = np.mean(cuts, axis=0)
+            self.thresholds_[tuned] = best_thresholds(scores[:, tuned], truth[:, tuned])
 
     def _classify(self, rows: Sequence[Fields], progress: Progress) -> list[Prediction]:
         return [self._pool(windows) for windows in self._read(self.classifier_, rows, progress)]
