@@ -16,7 +16,8 @@ from scipy.special import expit, softmax
 from promptclf.review.checklist import weights
 from promptclf.review.checklist.grams import Bags, Vocabulary
 from promptclf.review.checklist.pieces import Piece
-from promptclf.review.checklist.verdict import LABELS, NOT_MENTIONED, SILENT, Evidence, Verdict
+from promptclf.review.checklist.reversals import reverses
+from promptclf.review.checklist.verdict import CONTRADICTION, LABELS, NOT_MENTIONED, SILENT, Evidence, Verdict
 from promptclf.review.checklist.weights import Array
 
 RANKED = 20  # pieces for each point
@@ -86,6 +87,7 @@ class Heads:
     def __init__(self) -> None:
         self._arrays, values = weights.read("heads")
         self._vocabulary = Vocabulary(values["terms"], self._arrays["idf"])
+        self._statements = [texts[0] for texts in values["statements"]]
         self._points = {wording(text): point for point, texts in enumerate(values["statements"]) for text in texts}
 
     def point(self, statement: str) -> int | None:
@@ -101,10 +103,14 @@ class Heads:
         ranked = features @ arrays["rank"] + arrays["rank_bias"]
         chances = softmax(verdict_features(scores, ranked) @ arrays["verdict"] + arrays["verdict_bias"], axis=1)
         verdicts = []
-        for positions, logits, row in zip(rows.T, ranked.T, chances, strict=True):
+        for statement, positions, logits, row in zip(self._statements, rows.T, ranked.T, chances, strict=True):
             label, found = LABELS[row.argmax()], dict(zip(positions.tolist(), expit(logits).tolist(), strict=True))
-            evidence = _evidence(pieces, found, label != NOT_MENTIONED)
-            verdicts.append(Verdict("scorer", label, dict(zip(LABELS, row.tolist(), strict=True)), evidence))
+            best = pieces[positions[logits.argmax()]]
+            if reverses(statement, " ".join(piece.text for piece in (*(pieces[n] for n in best.leads), best))):
+                verdicts.append(Verdict("rules", CONTRADICTION, evidence=_evidence(pieces, found, True)))
+            else:
+                evidence = _evidence(pieces, found, label != NOT_MENTIONED)
+                verdicts.append(Verdict("scorer", label, dict(zip(LABELS, row.tolist(), strict=True)), evidence))
         return verdicts
 
 

@@ -22,7 +22,7 @@ class Verdict:
     stage: Stage
     label: str | None = None
     probabilities: dict[str, float] | None = None
-    """None for a language model's own answer."""
+    """None for a rule, and for a language model's own answer."""
     evidence: list[Evidence] = field(default_factory=list)
     """The best to show comes first."""
     reasoning: str | None = None

@@ -59,6 +59,27 @@ def test_the_nda_points_are_answered_in_order_with_evidence():
         assert NDA[place.start : place.end] == place.text
 
 
+@pytest.mark.parametrize(
+    ("name", "clause"),
+    [
+        ("Reverse engineering", "The Recipient may reverse engineer any samples of the Confidential Information."),
+        ("No solicitation", "Either party is free to solicit and hire the other party's employees."),
+        ("Secrecy of the agreement", "Either party may disclose the existence of this Agreement and of the talks."),
+        ("No licence", "The Discloser grants the Recipient a perpetual licence to the Confidential Information."),
+        ("Purpose", "The Recipient may use the Confidential Information for any purpose."),
+        ("Compelled disclosure", "The Recipient need not notify the Discloser of a disclosure required by law."),
+        ("Return or destruction", "The Recipient need not return the Confidential Information upon termination."),
+        ("Survival", "The obligations of confidentiality shall not survive the termination of this Agreement."),
+        ("Oral disclosures", "Information disclosed orally is not Confidential Information."),
+        ("Independent development", "The Recipient shall not independently develop similar information."),
+    ],
+)
+def test_a_clause_that_says_the_opposite_is_not_taken_for_support(name, clause):
+    [statement] = [s.text for s in load("nda").statements if s.name == name]
+    [finding] = run(f"The Recipient shall protect the Confidential Information.\n\n{clause}", [statement]).findings
+    assert (finding.label, finding.text, finding.concern) == ("Contradiction", clause, True)
+
+
 def test_the_nda_points_find_nothing_in_a_contract_without_confidentiality():
     outcome = run(SUPPLY)
     assert {finding.label for finding in outcome.findings} == {"Not mentioned"}

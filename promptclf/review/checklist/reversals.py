@@ -1,0 +1,36 @@
+"""Rules for a clause that is on a point but says its opposite.
+
+Hardly any NDA in the heads' training data does so on these points, so the heads would take such a clause for support.
+"""
+
+import re
+
+_NEGATION = re.compile(r"(?i)\b(?:not|no|nor|neither|never|nothing|none|cannot|refrain|prohibit\w*|only|solely)\b")
+_HEDGE = re.compile(r"(?i)\b(?:construed|nothing in|but|except|save|other than)\b")
+_FREE = r"\b(?:may|(?:is|are|be) (?:free|entitled|permitted|allowed) to|the right to)\b[^.;]{0,40}?"
+_NO_DUTY = r"\b(?:need not|not (?:be )?(?:required|obliged|obligated) to|not have to|no (?:obligation|duty) to) "
+
+# By words of the point's statement. A permission counts only in a sentence with no negation.
+_PERMISSIONS = {
+    "reverse engineer": rf"{_FREE}\breverse.engineer",
+    "solicit": rf"{_FREE}\bsolicit",
+    "keep secret": r"\b(?:either|each) party may (?:\w+ )?(?:disclose|announce|publici[sz]e) the (?:existence|fact)",
+    "no licence": r"\bgrants\b[^.;]{0,100}\b(?:perpetual|irrevocable|worldwide)\b[^.;]{0,80}\blicen[cs]e",
+    "agreed purpose": rf"{_FREE}\buse\b[^.;]{{0,60}}\bfor any (?:\w+ )?purposes?\b(?! (?:\w+ )?(?:in|under|by|of)\b)",
+}
+_DENIALS = {
+    "must tell": rf"{_NO_DUTY}(?:notify|inform|tell|give (?:\w+ ){{0,4}}notice)\b(?![^.;]*\b(?:if|where|audit|exam))",
+    "must return": rf"{_NO_DUTY}(?:return|destroy)(?: or \w+)? (?:\w+ )?confidential information(?:\.| (?:up)?on)",
+    "continue after": r"\b(?:(?:no|none of the) (?:obligations?|provisions?|terms?)\b[^.;,]{0,60}|not )survives?\b",
+    "orally": r"\b(?:oral|verbal)\w*\b[^.;,]{0,60}\bnot (?:be )?(?:considered |deemed )?(?:confidential|protected)"
+    r"(?![^.;]*\b(?:unless|until|if)\b)",
+    "on its own": r"\b(?:shall|will|may|must) not (?:independently )?develop\b(?![^.;]*\b(?:using|use|based|from)\b)",
+}
+
+
+def reverses(statement: str, sentence: str) -> bool:
+    """`statement` is a point in the built-in checklist's words."""
+    if _HEDGE.search(sentence := " ".join(sentence.split())):
+        return False
+    rules = _DENIALS if _NEGATION.search(sentence) else _PERMISSIONS
+    return any(words in statement and re.search(rule, sentence, re.I) for words, rule in rules.items())
