@@ -1,6 +1,5 @@
 """Gives each provision one of LEDGAR's 100 topics (Tuggener et al. 2020), by its headings and a shipped scorer."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -52,8 +51,8 @@ class TopicsCheck(Check):
             )
             for entry in _joined(judged)
         ]
-        read: Counter[Stage] = Counter(rules=len(judged), scorer=sum(entry.stage == "scorer" for entry in judged))
-        return Outcome(findings, METHOD, +read)
+        scored = sum(entry.stage == "scorer" for entry in judged)
+        return Outcome(findings, METHOD, {"rules": len(judged), "scorer": scored})
 
 
 def judge(parts: Sequence[Provision], progress: Progress = no_progress) -> list[Entry]:
