@@ -67,7 +67,8 @@ def _buckets(length: int) -> NDArray[np.int64]:
     distance, near = np.arange(length)[:, None] - np.arange(length), _BUCKETS // 2
     growth = np.log(np.maximum(abs(distance), near) / near) / np.log((MAX_TOKENS - 1) / near)
     far = np.sign(distance) * (np.ceil(growth * (near - 1)) + near)
-    return np.clip(np.where(abs(distance) <= near, distance, far) + _BUCKETS, 0, 2 * _BUCKETS - 1).astype(np.int64)
+    rows = np.where(abs(distance) <= near, distance, far) + _BUCKETS
+    return np.asarray(rows.clip(0, 2 * _BUCKETS - 1), np.int64)
 
 
 def _attend(tokens: Sequence[Matrix], distances: Sequence[Matrix], buckets: NDArray[np.int64]) -> Matrix:

@@ -165,7 +165,8 @@ def _from_yaml(name: str, source: str) -> Checklist:
         return Checklist(list(_YamlReader(name).entries(root)) if root else [])
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise SettingError(f"{name}, line {line}: {error.problem}. Put quotes round text with a colon.") from None
+        hint = "Indent with spaces, and put quotes round text with a colon"
+        raise SettingError(f"{name}, line {line}: {error.problem}. {hint}.") from None
     except (yaml.YAMLError, RecursionError):
         raise SettingError(f"{name} cannot be read as YAML.") from None
 
