@@ -41,7 +41,7 @@ class ChecklistCheck(Check):
     """`statements` is "nda", the path of a text or YAML file, or a list of strings. See docs/checks.md.
 
     `heads=False` treats the NDA points as any other statement. `ask` says whether the language model judges those
-    others. By default only a hosted one does, since the cross-encoder is better than a small local one.
+    others. By default only a hosted one does: a small local one is far slower than the cross-encoder, and no better.
     """
 
     name, title = "checklist", "Checklist"
