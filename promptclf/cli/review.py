@@ -1,7 +1,7 @@
 """promptclf review"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -64,7 +64,7 @@ def review(
     if not (top.isdecimal() or top.lower() == "all"):
         raise SettingError(f"--top must be a number or all, not {top!r}.")
     limit = int(top) if top.isdecimal() else "all"
-    options = {"model": model, "base_url": base_url, "method": method, "scorer": scorer, "store": store}
+    options: dict[str, Any] = {"model": model, "base_url": base_url, "method": method, "scorer": scorer, "store": store}
     options |= {"party": party, "checklist": checklist}
     attachments = [promptclf.read_contract(path) for path in attach or []]  # without one, every review would differ
     reports = [*REPORT_FILES, *["review.docx"] * docx]

@@ -46,8 +46,8 @@ def _found(review: Review, check: CheckRun) -> str:
     shown = [finding for finding in findings if finding.concern] or findings
     names = (finding.party or plain_label(check.name, finding.label or "") for finding in shown)
     missing = listed((plain_label(check.name, label) for label in check.missing), LISTED)
-    parts = [_tally(names) or (not check.note and "nothing found"), missing and f"not found: {missing}"]
-    return " ".join(filter(None, ["; ".join(filter(None, parts)), check.note and f"({check.note})"]))
+    line = (_tally(names) or "nothing found") + f"; expected but absent: {missing}" * bool(missing)
+    return f"{line}. {check.note}" if check.note else line
 
 
 def _tally(names: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from promptclf.errors import ModelError
 from promptclf.models.base import Model
+from promptclf.models.budget import MeteredModel
 from promptclf.progress import Progress, no_progress
 
 SPECS = "local, PATH.gguf, hf:OWNER/REPO[/FILE.gguf], transformers:OWNER/REPO or openai:NAME"
@@ -58,6 +59,13 @@ def load_model(
     if not path.is_file():
         raise ModelError(f"There is no model file at {path}.")
     return _local_model(path, (path.stat().st_size, path.stat().st_mtime_ns), thinking)
+
+
+def is_hosted(model: object) -> bool:
+    """Of a spec, which is not loaded, or of a model inside any store or cost cap."""
+    if isinstance(model, str):
+        return model.startswith("openai:")
+    return isinstance(model, MeteredModel) or (isinstance(model, Model) and is_hosted(getattr(model, "model", None)))
 
 
 @lru_cache(maxsize=1)

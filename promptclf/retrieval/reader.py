@@ -7,14 +7,14 @@ as safetensors only, so its forward pass is written here in NumPy, which keeps t
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from safetensors import safe_open
 from scipy.special import softmax
 from tokenizers import ByteLevelBPETokenizer
 
 from promptclf.models.hub import hub_file
+from promptclf.retrieval.layers import Layers, Matrix
 
 REPO = "deepset/roberta-base-squad2"
 REVISION = "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4"
@@ -23,8 +23,6 @@ ANSWER_TOKENS = 40
 _LAYERS, _HEADS = 12, 12
 _START, _SEPARATOR, _FIRST_POSITION = 0, 2, 2
 _STATE_LAYERS = range(6, 10)
-
-Matrix = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -42,8 +40,7 @@ class Reader:
             str(hub_file(REPO, name, REVISION)) for name in ("vocab.json", "merges.txt", "model.safetensors")
         )
         self._tokeniser = ByteLevelBPETokenizer(vocabulary, merges)
-        with safe_open(weights, "numpy", backend="pread") as file:
-            self._weights = {name.removeprefix("roberta."): file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        self._net = Layers(Path(weights), "roberta.", 1e-5)
 
     def read(self, question: str, passages: Sequence[tuple[str, str]]) -> list[Reading | None]:
         """Each passage is some context, and the text after it in which the answer must lie.
@@ -73,34 +70,20 @@ class Reader:
 
     def forward(self, sequences: Sequence[Sequence[int]]) -> list[tuple[Matrix, Matrix]]:
         """Each token's start and end logits, and its state. The sequences lie end to end, so nothing is padded."""
-        cuts = np.cumsum([len(ids) for ids in sequences])[:-1]
+        net, cuts = self._net, np.cumsum([len(ids) for ids in sequences])[:-1]
         positions = np.concatenate([np.arange(len(ids)) for ids in sequences]) + _FIRST_POSITION
-        x = self._weights["embeddings.word_embeddings.weight"][np.concatenate(sequences)]
-        x += self._weights["embeddings.position_embeddings.weight"][positions]
-        x = self._norm("embeddings", x + self._weights["embeddings.token_type_embeddings.weight"][0])
+        x = net.weights["embeddings.word_embeddings.weight"][np.concatenate(sequences)]
+        x += net.weights["embeddings.position_embeddings.weight"][positions]
+        x = net.norm("embeddings", x + net.weights["embeddings.token_type_embeddings.weight"][0])
         states = np.zeros_like(x)
         for number in range(_LAYERS):
             layer = f"encoder.layer.{number}"
-            parts = (np.split(self._dense(f"{layer}.attention.self.{n}", x), cuts) for n in ("query", "key", "value"))
+            parts = (np.split(net.dense(f"{layer}.attention.self.{n}", x), cuts) for n in ("query", "key", "value"))
             attended = np.concatenate([_attend(*part) for part in zip(*parts, strict=True)])
-            x = self._norm(f"{layer}.attention.output", x + self._dense(f"{layer}.attention.output.dense", attended))
-            inner = self._dense(f"{layer}.intermediate.dense", x)
-            x = self._norm(f"{layer}.output", x + self._dense(f"{layer}.output.dense", _gelu(inner)))
+            x = net.after_attention(layer, x, attended)
             if number in _STATE_LAYERS:
                 states += x / len(_STATE_LAYERS)
-        return list(zip(np.split(self._dense("qa_outputs", x), cuts), np.split(states, cuts), strict=True))
-
-    def _dense(self, name: str, x: Matrix) -> Matrix:
-        return np.asarray(x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"])
-
-    def _norm(self, name: str, x: Matrix) -> Matrix:
-        x = (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + 1e-5)
-        return np.asarray(x * self._weights[f"{name}.LayerNorm.weight"] + self._weights[f"{name}.LayerNorm.bias"])
-
-
-def _gelu(x: Matrix) -> Matrix:
-    """The tanh form: within 0.001 of the exact one, and several times faster."""
-    return np.asarray(0.5 * x * (1 + np.tanh(x * (0.7978846 + 0.0356774 * x * x))))
+        return list(zip(np.split(net.dense("qa_outputs", x), cuts), np.split(states, cuts), strict=True))
 
 
 def _attend(*projections: Matrix) -> Matrix:

@@ -8,7 +8,7 @@ from typing import Literal
 from promptclf.documents import Clause, Contract
 from promptclf.errors import SettingError
 from promptclf.models import AnswerStore, Model, StoredModel, load_model
-from promptclf.models.budget import MeteredModel
+from promptclf.models.specs import is_hosted
 from promptclf.models.store import Source
 from promptclf.progress import Progress, no_progress
 from promptclf.retrieval import PassageIndex
@@ -38,7 +38,7 @@ class ReviewContext:
         self.contract, self.attachments = contract, name_attachments(contract, attachments)
         self.documents = all_documents(contract, self.attachments)
         self.party, self.progress = party, progress
-        self.top, self.has_model = top, model is not None
+        self.top, self.has_model, self.model_is_hosted = top, model is not None, is_hosted(model)
         self.model_used: str | None = None
         self._spec, self._base_url, self._store = model, base_url, store
 
@@ -68,14 +68,6 @@ class ReviewContext:
         if self._store is False:
             return model
         return StoredModel(model, AnswerStore(None if self._store is True else self._store), _source(self.contract))
-
-    @property
-    def model_is_hosted(self) -> bool:
-        """Known without loading it."""
-        model: object = self._spec
-        while isinstance(model, Model) and hasattr(model, "model") and not isinstance(model, MeteredModel):
-            model = model.model  # a store or a cost cap wraps it
-        return isinstance(model, MeteredModel) or (isinstance(model, str) and model.startswith("openai:"))
 
     @property
     def model_for_attachments(self) -> Model | None:

@@ -26,6 +26,8 @@ def review_contract(
     chosen, runs, findings = choose_checks(checks, detector, checklist), [], []
     for check in chosen:
         check.verify(context)
+    if detector in chosen:
+        _ = context.model  # a mistake in its name should not wait behind the other checks' downloads
     for check in chosen:
         started = time.perf_counter()
         outcome = vars(check.run(context)).copy()

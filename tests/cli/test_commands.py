@@ -12,6 +12,7 @@ import pytest
 from huggingface_hub.constants import HF_HUB_CACHE
 
 from promptclf import Review
+from promptclf.reports import REPORT_FILES
 from promptclf.retrieval import embedder, reader
 
 REPLY = '{"points": [{"missing": "the colour", "question": "Which colour must the zebras be?"}]}'
@@ -48,7 +49,7 @@ def in_a_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def hosted(server):
     server.respond = lambda body: REPLY
-    return ["--model", "openai:any", "--base-url", server.url, "--method", "attribute"]
+    return ["--model", "openai:any", "--base-url", server.url, "--checks", "ambiguity", "--method", "attribute"]
 
 
 def test_a_review_on_a_local_model_needs_no_hub_and_no_store_keeps_nothing(example, small_gguf, free_port):
@@ -59,9 +60,9 @@ def test_a_review_on_a_local_model_needs_no_hub_and_no_store_keeps_nothing(examp
     switches = {"ORT_DISABLE_TELEMETRY": "0", "CI": ""}
     code, out, _ = run(*arguments, HF_ENDPOINT=f"http://127.0.0.1:{free_port()}", **folders, **switches)
     assert code == 0
-    assert result().checks[0].read["attributes"] == 2
+    assert {check.name: check.read for check in result().checks}["ambiguity"]["attributes"] == 2
     assert f"{len(result().unexamined)} flagged but not examined" in out
-    assert sorted(path.name for path in Path().rglob("*") if path.is_file()) == ["review.html", "review.json"]
+    assert sorted(path.name for path in Path().rglob("*") if path.is_file()) == sorted(REPORT_FILES)
 
 
 def test_the_same_job_runs_on_llama_server(example, llama_server):
@@ -90,7 +91,7 @@ def test_a_killed_run_repeats_no_stored_request(example, server, hosted):
 
     server.requests.clear()
     assert run("review", example, *hosted)[0] == 0
-    assert len(server.requests) == result().sentences - 10
+    assert len(server.requests) == result().checks[0].read["attributes"] - 10
 
 
 def test_cache_shows_and_removes_one_contract_or_all(example, hosted, home):
@@ -112,7 +113,7 @@ def test_failed_sentences_are_reported_and_the_exit_status_says_so(example, serv
     server.respond = lambda body: "No JSON" if "Audit" in body["messages"][-1]["content"] else REPLY
     code, _, errors = run("review", example, *hosted)
     assert code == 1
-    assert f"{len(result().failed)} sentences" in errors
+    assert f"{len(result().failed)} passages" in errors
     assert result().examined
 
 
@@ -127,7 +128,7 @@ def test_one_bad_file_stops_no_other(example):
         own: "be replaced",
         shutil.copy(example, "blocked"): "blocked",
     }
-    code, _, errors = run("review", *bad, example, "--top", "0", "--docx")
+    code, _, errors = run("review", *bad, example, "--checks", "ambiguity", "--top", "0", "--docx")
     assert code == 1
     assert all(cause in line for cause, line in zip(bad.values(), errors.splitlines(), strict=True))
     assert Path(own).read_bytes() == example.read_bytes()
@@ -178,7 +179,8 @@ def test_an_error_is_one_line(arguments, message, example, server, free_port):
     for name in ("binary.txt", "broken.gguf"):
         Path(name).write_bytes(bytes(range(256)))
     hub = server.url.removesuffix("/v1")  # refuses every download
-    code, out, errors = run("review", *arguments.format(port=free_port()).split(), HF_ENDPOINT=hub)
+    arguments = arguments.format(port=free_port()).split()
+    code, out, errors = run("review", *arguments, "--checks", "ambiguity", HF_ENDPOINT=hub)
     assert (code, out) == (1, "")
     assert message in errors
     assert len(errors.splitlines()) == 1
@@ -214,3 +216,10 @@ def test_a_file_name_that_is_not_utf8(hosted):
     Path(name).write_text("Supplier shall deliver the goods promptly.")
     assert run("review", name, *hosted)[0] == 0
     assert "Removed 1 answer" in run("cache", "clear", name)[1]
+
+
+def test_a_full_review_is_summed_up_and_puts_the_user_s_side_first(example):
+    code, out, errors = run("review", example, "--top", "0", "--party", "tickets", "--checklist", "nda")
+    assert code == 0, errors
+    assert all(f"  {check.title}: " in out for check in result().checks) and len(result().checks) == 7
+    assert result().party == result().of("obligations")[0].party == "Tickets"

@@ -13,7 +13,10 @@ ROWS = [
 
 def test_each_row_gets_its_own_partys_labels(data):
     for file, split in (("train_eval", "train"), ("test", "test")):
-        rows = [[f"data/{split}.htm-{n}", text.replace(" .", f" in {split} ."), str(flags), split] for n, (text, flags) in enumerate(ROWS)]
+        rows = [
+            [f"data/{split}.htm-{n}", text.replace(" .", f" in {split} ."), str(flags), split]
+            for n, (text, flags) in enumerate(ROWS)
+        ]
         data.write(f"lexdemod/{file}_annotated_data.csv", data.table(["cid", "text", "label", "split"], *rows))
     results = bench({"data": "lexdemod", "systems": {"obligations": {"check": "obligations", "model": None}}})
     assert results["obligations"].estimates["macro_f1"].value == 1

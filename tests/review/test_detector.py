@@ -3,6 +3,7 @@ import pytest
 from promptclf import AmbiguityDetector, Review, parse_contract, read_contract, review_contract
 from promptclf.errors import SettingError
 from promptclf.models import Decision, Generation, Reply
+from promptclf.review.ambiguity.sentences import reviewable
 
 TEXT = """SUPPLY AGREEMENT ON REASONABLE AND APPROPRIATE TERMS
 
@@ -56,7 +57,7 @@ def test_top_limits_what_the_model_reads(scripted):
     review = review_contract(CONTRACT, "ambiguity", model=model, top=1)
     assert (len(review.examined), len(review.unexamined)) == (1, 2)
     assert review.examined[0].score >= review.unexamined[0].score
-    assert review.checks[0].read == {"scorer": review.sentences, "attributes": 1, "retrieval": 1}
+    assert review.checks[0].read == {"scorer": len(reviewable(CONTRACT)), "attributes": 1, "retrieval": 1}
     assert sum(isinstance(request, Generation) for request in model.asked) == 1
 
 
@@ -124,8 +125,12 @@ def test_assess_gives_one_finding_for_each_string_in_order(scripted):
 def test_conrap_reads_every_sentence_and_asks_about_every_question(scripted):
     model = scripted()
     review = review_contract(CONTRACT, "ambiguity", model=model, method="conrap", store=False)
-    assert review.checks[0].read == {"attributes": review.sentences, "retrieval": review.sentences}
-    assert sum(isinstance(request, Decision) for request in model.asked) == review.sentences == len(review.answered)
+    assert review.checks[0].read == {"attributes": len(reviewable(CONTRACT)), "retrieval": len(reviewable(CONTRACT))}
+    assert (
+        sum(isinstance(request, Decision) for request in model.asked)
+        == len(reviewable(CONTRACT))
+        == len(review.answered)
+    )
     check_offsets(review)
 
 
@@ -154,7 +159,7 @@ def test_a_real_contract_on_a_real_model(small_gguf, example):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"method": "magic"}, "Unknown method"), ({"top": -1}, "top must be"), ({"checks": ["x"]}, "Unknown checks")],
+    [({"method": "magic"}, "Unknown method"), ({"top": -1}, "top must be"), ({"checks": ["x"]}, "There is no check")],
 )
 def test_bad_settings_are_named(options, message):
     with pytest.raises(SettingError, match=message):

@@ -43,6 +43,7 @@ def test_a_file_that_is_not_a_scorer_is_refused(example):
 
 def test_the_shipped_weights_are_small():
     assert scorer.SHIPPED.stat().st_size < 5_000_000
+    assert sum(path.stat().st_size for path in scorer.SHIPPED.parents[2].rglob("*.safetensors")) < 20_000_000
 
 
 @pytest.mark.parametrize(
