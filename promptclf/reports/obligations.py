@@ -55,10 +55,11 @@ def write_obligations(review: Review, path: Path) -> None:
 
 
 def remove_obligations(path: Path) -> None:
-    """Remove an earlier review's workbook, but no other file of that name."""
+    """Remove an earlier review's workbook, but not one that the user has saved since, or any other file."""
     ours = False
     with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        ours = f">{AUTHOR}</dc:creator>".encode() in archive.read("docProps/core.xml")
+        properties = archive.read("docProps/core.xml")
+        ours = f">{AUTHOR}</dc:creator>".encode() in properties and b"lastModifiedBy" not in properties
     if ours:
         path.unlink()
 

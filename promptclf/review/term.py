@@ -17,9 +17,10 @@ LIKELY = 0.4  # and from which it needs less
 
 _GOES_ON = r"(?:renew(?!able)|extend|continu|prolong|roll)"
 _UNTIL_ENDED = r"\b(?:until|ends?\swhen)\W+(?:\w+\W+){0,7}(?:terminate[ds]|cancel|gives\W|termination\s(?!of))"
+_STOPS = r"(?:terminat(?!ed|ion)|expires?\b|ends?\b|lapse)"
 _AUTOMATIC = re.compile(
-    rf"""(?:automatic|tacit)\w*\W+(?:\w+\W+){{0,6}}(?:{_GOES_ON}|extension|renewable|(?:stay|remain)\sin)
-    | (?:{_GOES_ON}|renewable)\w*\W+(?:\w+\W+){{0,4}}automatic
+    rf"""(?:automatic|tacit)\w*\W+(?!{_STOPS})(?:\w+\W+){{0,6}}(?:{_GOES_ON}|extension|renewable|(?:stay|remain)\sin)
+    | (?:{_GOES_ON}|renewable)\w*\W+(?:(?!{_STOPS})\w+\W+){{0,4}}automatic(?!ally\s{_STOPS})
     | auto-?renew | self-renew | evergreen | (year|month)[ -]to[ -]\1""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -27,13 +28,24 @@ _AUTOMATIC = re.compile(
 _ROLLING = re.compile(
     rf"""(?:shall|will)\W+(?:\w+\W+){{0,3}}{_GOES_ON}.{{0,150}}\b(?:successive|consecutive|(?<!any\s)additional|further|another)
         \W+(?:\S+\s){{0,4}}(?:term|period|year|month)
-    | \brenews\b
+    | \brenews\b | \b(?:shall|will)\s(?:be\s)?renew(?:ed)?\s(?:annually|yearly|monthly|each|every|for\sthe\ssame)
     | \b(?:(?<!months\s)(?<!years\s)thereafter|after\sthat)\b.{{0,100}}{_UNTIL_ENDED}""",
     re.IGNORECASE | re.VERBOSE,
 )
-_CHOSEN = re.compile(r"(?i)\b(?:may|can|option|right to|elects? to (?:renew|extend)|mutual|agree\b|negotiat)")
+_CHOSEN = re.compile(
+    r"(?i)\b(?:may|can|option|right to|elects? to (?:renew|extend)|mutual|agree\b|negotiat|only (?:if|upon|by|with)\b)"
+)
 _CONDITION = re.compile(r"(?i)\b(?:unless|until|except|subject to)\b[^,;]*")
-_DENIED = re.compile(rf"(?i)\b(?:shall|will|does|is|be) (?:not|no) (?:be |subject to )?(?:auto|{_GOES_ON})")
+_RENEWAL = r"(?:auto|tacit|evergreen|self-|renew|extend|extension|continu|prolong|roll)[\w-]*"
+_BETWEEN = r"(?:be|an?|any|or|to|as|from|however|thereafter|subject|deemed|construed|year|month)\b"
+# Words that say what does not happen. The rest of the passage is read without them.
+_DENIED = re.compile(
+    rf"""(?:\b(?:not|never|no(?:\sevent|\scircumstances)?|without)|n['’]t)\W+(?:{_BETWEEN}\W+){{0,5}}
+        (?:{_RENEWAL}|expire\b)(?:[\s-](?:{_RENEWAL}|{_BETWEEN})){{0,8}}
+    | (?:^|[.;]\s)(?:no(?!\s(?:later|less|notice))|nothing|neither\sthis)\s(?:(?!\s(?:and|but)\s)[^,;.])*
+    | {_RENEWAL}(?:\srenewal)?\s(?:(?:does|shall|will)\snot\sapply|is\sexcluded)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # It needs a yearly approval, or only makes up for a delay.
 _NO_RENEWAL = re.compile(r"(?i)\bcontinua\w+.{0,60}\bapproved|\bby the (?:same )?(?:number of days|length|period of)")
 _OF_THE_TERM = re.compile(r"(?i)\b(?:term|period|duration|(?:agreement|contract|lease),? (?:shall|will|is|\w+s))\b")
@@ -85,11 +97,11 @@ class TermCheck(Check):
         return Outcome([finding], METHOD, read)
 
 
-def renews_by_itself(words: str) -> bool:
-    stated = _CONDITION.sub("", words)  # "unless a party elects that it shall not renew" denies nothing
-    if _NO_RENEWAL.search(words) or (_DENIED.search(stated) and not _AUTOMATIC.search(_DENIED.split(stated)[0])):
+def _renews_by_itself(words: str) -> bool:
+    if _NO_RENEWAL.search(words):
         return False
-    return bool(_AUTOMATIC.search(words) or (_ROLLING.search(words) and not _CHOSEN.search(stated)))
+    chosen = _CHOSEN.search(_CONDITION.sub("", words))  # "unless a party may object" leaves nothing to choose
+    return bool(_AUTOMATIC.search(words) or (_ROLLING.search(words) and not chosen))
 
 
 def notice_period(contract: Contract, passages: Sequence[Passage]) -> Span | None:
@@ -106,7 +118,7 @@ def notice_period(contract: Contract, passages: Sequence[Passage]) -> Span | Non
 def _verdict(contract: Contract, ends: Found, renewals: Found) -> tuple[str, Passage] | None:
     beside = [p for p in renewals.passages if any(0 <= p.start - end.end < 10 for end in ends.flagged)]
     for passage in (*_plausible(renewals), *ends.flagged, *beside):
-        if renews_by_itself(_words(contract, passage)):
+        if _renews_by_itself(_words(contract, passage)):
             return "Auto-renewing", passage
     for passage in _plausible(ends):
         words = _words(contract, passage)
@@ -124,4 +136,5 @@ def _plausible(found: Found) -> list[Passage]:
 
 
 def _words(contract: Contract, passage: Passage) -> str:
-    return " ".join(clause.plain for clause in contract.clauses_in(passage.start, passage.end))
+    """Without what they deny."""
+    return _DENIED.sub("", " ".join(clause.plain for clause in contract.clauses_in(passage.start, passage.end)))

@@ -28,3 +28,9 @@ def test_an_earlier_reviews_workbook_is_removed_but_not_the_users_own(full_revie
     openpyxl.Workbook().save(path)
     write_review(without, tmp_path)
     assert path.exists()
+    write_review(full_review, tmp_path)
+    edited = openpyxl.load_workbook(path)
+    edited.properties.lastModifiedBy = "A lawyer"  # Excel keeps the author, and adds this
+    edited.save(path)
+    write_review(without, tmp_path)
+    assert path.exists()

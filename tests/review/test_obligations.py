@@ -3,7 +3,7 @@ import random
 import pytest
 import yaml
 
-from promptclf import Task
+from promptclf import Task, review_contract
 from promptclf.documents import parse_contract, read_contract
 from promptclf.errors import SettingError
 from promptclf.review.context import ReviewContext
@@ -23,6 +23,17 @@ MODALITIES = {
     "Tenant, at its own cost, will promptly repair the door.": {("Tenant", MUST)},
     "Tenant shall, if Landlord asks, remove the sign.": {("Tenant", MUST)},
     "Tenant shall make no alterations.": {("Tenant", MUST_NOT)},
+    "Tenant shall no longer use the yard.": {("Tenant", MUST_NOT)},
+    "Tenant shall, without consent, not assign, sublet or share the shop.": {("Tenant", MUST_NOT)},
+    "Tenant shall, not later than noon, open the shop.": {("Tenant", MUST)},
+    "Tenant shall not later than noon open the shop.": {("Tenant", MUST)},
+    "Tenant shall ensure no animal enters.": {("Tenant", MUST)},
+    "Tenant shall burn No. 2 oil.": {("Tenant", MUST)},
+    "Tenant shall receive no refund.": {("Tenant", NO_RIGHT)},
+    "Tenant shall be entitled to no refund.": {("Tenant", NO_RIGHT)},
+    "Tenant shall pay no fee for parking.": {("Tenant", NEED_NOT)},
+    "Tenant shall not be charged for water.": {("Tenant", NEED_NOT)},
+    "Landlord cannot guarantee a parking space.": {("Landlord", NEED_NOT)},
     "Tenant shall lock the doors and not copy the keys.": {("Tenant", MUST), ("Tenant", MUST_NOT)},
     "Tenant shall pay the rent, and Landlord may enter.": {("Tenant", MUST), ("Landlord", MAY)},
     "Tenant shall not drill the walls but may paint them.": {("Tenant", MUST_NOT), ("Tenant", MAY)},
@@ -89,6 +100,22 @@ def test_deadlines(sentence, deadline):
     assert (finding.deadline and finding.deadline.text) == deadline
 
 
+@pytest.mark.parametrize(
+    ("sentence", "label", "gist"),
+    [
+        ("We’ll notify you.", MUST, "We will notify you."),
+        ("You're responsible for your data.", MUST, "You're responsible for your data."),
+        ("We aren't liable for loss.", NEED_NOT, "We aren't liable for loss."),
+        ("You don't have to pay.", NEED_NOT, "You do not have to pay."),
+        ("You can't resell it.", MUST_NOT, "You cannot resell it."),
+        ("You shall not only pay but also report.", MUST, "You shall not only pay but also report."),
+    ],
+)
+def test_contractions_and_the_gist(sentence, label, gist):
+    findings, _ = review(sentence, opening="You must not use robots. We may terminate your account.\n\n")
+    assert [(f.label, f.reason) for f in findings if f.text == sentence] == [(label, gist)]
+
+
 def test_each_party_keeps_its_own_deadline():
     findings, _ = review("Tenant shall report leaks within 2 days, and Landlord shall fix them within 9 days.")
     assert {f.party: f.deadline.text for f in findings} == {"Tenant": "within 2 days", "Landlord": "within 9 days"}
@@ -122,9 +149,11 @@ def test_an_unnamed_payer_is_the_party_that_pays_elsewhere():
 def test_kinds():
     findings, _ = review(
         "1. Tenant shall, at its own expense, carry fire insurance.\n\n2. Tenant shall reimburse the repair costs.\n\n"
-        "3. Confidentiality. Tenant shall return the plans.\n\n4. Tenant shall whistle."
+        "3. Confidentiality. Tenant shall return the plans.\n\n4. Tenant shall whistle.\n\n"
+        "5. Tenant shall not work for a shop that competes."
     )
-    assert [finding.kind for finding in findings] == ["Insurance", "Payment", "Confidentiality", OTHER]
+    kinds = ["Insurance", "Payment", "Confidentiality", OTHER, "Exclusivity and competition"]
+    assert [finding.kind for finding in findings] == kinds
     assert [*yaml.safe_load(CUES.read_text("utf-8")), OTHER] == Task.load("commercial_obligation").labels
 
 
@@ -158,6 +187,13 @@ def test_the_users_side_comes_first():
     findings, context = review(text, party="acme bakery, l.l.c.")
     assert context.party == "Tenant"
     assert [finding.text.split()[-1] for finding in findings] == ["pay.", "park.", "sign.", "repair."]
+
+
+def test_a_misspelt_party_fails_before_any_check_runs(scripted):
+    model, contract = scripted(), parse_contract(OPENING + "Tenant shall use reasonable efforts to pay promptly.")
+    with pytest.raises(SettingError, match="not a party"):
+        review_contract(contract, "ambiguity,obligations", party="Tennant", model=model, method="direct", store=False)
+    assert not model.asked
 
 
 def test_find_party():

@@ -93,6 +93,42 @@ def test_a_type_is_missing_only_where_it_is_expected():
     assert extract.missing == [] and "short" in extract.note
 
 
+@pytest.mark.parametrize(
+    ("clause", "concern"),
+    [
+        ("Neither party may terminate this Agreement for convenience.", False),
+        ("Neither party may terminate this Agreement for convenience in the first year.", True),
+        ("Nothing in this Agreement grants Buyer any exclusive right to sell the Products.", False),
+        ("Buyer shall not be required to pay any termination fee or penalty.", False),
+        ("Buyer is not obligated to purchase any minimum quantity of Products.", False),
+        ("A change of control of Buyer shall not require Supplier's consent.", False),
+        ("Buyer shall have no right of first refusal.", False),
+        ("Supplier grants Buyer a revocable, non-perpetual license to use the Marks.", False),
+    ],
+)
+def test_a_risk_that_is_ruled_out_is_no_concern(clause, concern):
+    findings = review(clause, "Buyer shall not challenge or contest the validity of Supplier's trademarks.").findings
+    risks = [f for f in findings if f.text.endswith(clause) and clause_types()[f.label].risk]
+    assert {(f.concern, "rule this out" in f.reason) for f in risks} == {(concern, not concern)}
+    assert findings[0].concern
+
+
+def test_a_type_whose_wording_is_there_is_not_called_missing():
+    terms = (
+        "You may not transfer your rights under these Terms.",
+        "Your subscription automatically renews each month.",
+        "You grant us a worldwide license to use your content.",
+    )
+    assert set(review(*PLAIN, *terms).missing) == {"Governing Law", "Cap On Liability"}
+    assert review(*PLAIN, *terms, "We aren't liable for lost profits.").missing == ["Governing Law"]
+
+
+def test_nothing_is_missing_from_a_text_in_another_language():
+    text = "\n\n".join(f"Der Mieter zahlt die Miete für Raum {n}. Es gilt deutsches Recht." for n in range(20))
+    outcome = RisksCheck().run(ReviewContext(parse_contract(text)))
+    assert outcome.missing == [] and "English" in outcome.note
+
+
 def test_a_list_is_one_passage():
     lead_in = "During the Term and for two years thereafter, Buyer shall not, directly or indirectly:"
     items = "(a) sell any product that competes with the Products; or\n\n(b) engage in any competing business."

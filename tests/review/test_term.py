@@ -28,6 +28,13 @@ def term(clause):
         ),
         (f"{FIRST} Thereafter, this Agreement shall continue from year to year.", "Auto-renewing"),
         ("This Agreement shall continue in effect until terminated by either party on 3 months' notice.", "Open-ended"),
+        (f"{FIRST} This Agreement shall renew annually unless either party gives notice.", "Auto-renewing"),
+        (
+            f"{FIRST} If a party says that it shall not renew, it ends; otherwise it renews automatically.",
+            "Auto-renewing",
+        ),
+        (f"{FIRST} If notice is not given this Agreement shall automatically renew for one year.", "Auto-renewing"),
+        ("This Agreement shall continue indefinitely and shall not expire.", "Open-ended"),
         ("The term of this Agreement begins on the Effective Date and is perpetual.", "Open-ended"),
     ],
 )
@@ -35,6 +42,25 @@ def test_the_label(clause, label):
     [finding] = term(clause).findings
     assert (finding.label, finding.concern) == (label, label == "Auto-renewing")
     assert finding.text in clause
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "This Agreement won't auto-renew.",
+        "This Agreement shall in no event be automatically renewed.",
+        "This Agreement may not be automatically extended.",
+        "This Agreement shall not be deemed to renew automatically.",
+        "This Agreement shall not continue from year to year.",
+        "This Agreement is not an evergreen contract.",
+        "Neither this Agreement nor any Order shall automatically renew.",
+        "Automatic renewal does not apply.",
+        "This Agreement automatically expires unless extended by the parties.",
+        "This Agreement renews only if both parties sign a renewal.",
+    ],
+)
+def test_a_renewal_that_is_ruled_out_leaves_the_term_fixed(clause):
+    assert [finding.label for finding in term(f"{FIRST} {clause}").findings] == ["Fixed"]
 
 
 @pytest.mark.parametrize(

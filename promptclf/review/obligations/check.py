@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from promptclf.documents import Clause, Contract
 from promptclf.review.check import Check, Outcome
 from promptclf.review.context import ReviewContext
-from promptclf.review.obligations.cast import EACH, Cast
+from promptclf.review.obligations.cast import EACH, Cast, find_party
 from promptclf.review.obligations.kinds import kind_of
 from promptclf.review.obligations.norms import Norm, read_norms
 from promptclf.review.obligations.verbs import OBLIGATION
@@ -23,11 +24,16 @@ class ObligationsCheck(Check):
     name = "obligations"
     title = "Obligations and rights"
 
+    def verify(self, context: ReviewContext) -> None:
+        """From here on, the review spells the user's side as the findings do."""
+        if context.party is not None:
+            context.party = find_party(context.contract, context.party)
+
     def run(self, context: ReviewContext) -> Outcome:
+        self.verify(context)
         cast = Cast(context.contract)
         order: list[str | None] = [*cast.names, EACH, None]
         if context.party is not None:
-            context.party = cast.find(context.party)
             order = [context.party, EACH, *order]
         lead_ins = {lead.start for sentence in context.sentences for lead in sentence.lead_in}
         read = [
@@ -45,21 +51,20 @@ class ObligationsCheck(Check):
         self, contract: Contract, sentence: Clause, heading: str, norms: list[Norm], payer: str | None
     ) -> Iterator[Finding]:
         """One for each party and label. If it has several deadlines, the later ones are its related spans."""
-        alike = defaultdict(list)
+        alike, kind = defaultdict(list), partial(kind_of, sentence=sentence.standalone, heading=heading)
         for norm in norms:
-            kind = kind_of(norm.action, sentence.standalone, heading)
-            alike[norm.party or (payer if kind == "Payment" else None), norm.label].append((norm, kind))
+            alike[norm.party or (payer if kind(norm.action) == "Payment" else None), norm.label].append(norm)
         for (party, label), same in alike.items():
-            quotes = dict.fromkeys(norm.deadline for norm, _ in same if norm.deadline)
+            quotes = dict.fromkeys(norm.deadline for norm in same if norm.deadline)
             deadlines = [span for quote in quotes if (span := _quoted(contract, sentence, quote))]
-            norm, kind = next((pair for pair in same if pair[0].deadline), same[0])
+            norm = next((norm for norm in same if norm.deadline), same[0])
             remark = " It does not say by whom" + (", so the party is inferred." if party else ".")
             yield Finding.at(
                 sentence,
                 check=self.name,
                 label=label,
                 party=party,
-                kind=kind,
+                kind=kind(norm.action),
                 reason=norm.gist + remark * norm.unnamed,
                 deadline=deadlines[0] if deadlines else None,
                 related=deadlines[1:],

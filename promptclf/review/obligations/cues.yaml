@@ -27,7 +27,7 @@ Intellectual property:
   hint: ['own(?:s|ership|ed)\b', property of, 'licensed\b', infring, software, know-how, likeness, reproduc,
     technology, 'cop(?:y|ies)', grant]
 Exclusivity and competition:
-  settle: ['compet(?:e\b|it|ing)', 'non-?compet', solicit, '(?<!non-)exclusive distributor', exclusivity,
+  settle: ['compet(?:es?\b|it|ing)', 'non-?compet', solicit, '(?<!non-)exclusive distributor', exclusivity,
     'first (?:refusal|offer|negotiation)', 'outside (?:of )?the territory']
   hint: ['(?<!non-)(?<!non- )exclusive(?:ly)? (?:right|distribut|suppl|provid|from)', hire, entice]
 Warranty:

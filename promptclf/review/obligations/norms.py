@@ -74,7 +74,7 @@ class _Clause:
             part if len(words := part.split()) <= GIST_WORDS else " ".join([*words[:GIST_WORDS], "..."])
             for part in parts
         ]
-        gist = " ".join([opening, *cut]).strip()
+        gist = re.sub(r"(?<=\bcan) (?=not\b)| (?=['’]re\b)", "", " ".join([opening, *cut]).strip())
         return (gist if re.match(r"[a-z][A-Z]", gist) else gist[:1].upper() + gist[1:]) + "." * (not gist.endswith("."))
 
 

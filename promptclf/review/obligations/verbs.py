@@ -47,10 +47,11 @@ _ADVERB = re.compile(
 )
 _ASIDE = re.compile(
     r"(?:at all times|from time to time|at any time|in no (?:event|way|case|circumstances?)|under no circumstances?|"
-    r"in any (?:way|event|manner)|\w+ly (?:and|or|and/or) \w+ly|in good faith|continue to|"
+    r"in any (?:way|event|manner)|\w+ly (?:and|or|and/or) \w+ly|in good faith|continue to|no longer|at no time|"
     r"(?:at|in) (?:its|their|his|her|our|your|@'s) (?:\w+ ){0,4}?(?:option|discretion|expense|election|cost(?! and)))\b"
 )
-_NEGATIVE = re.compile(r"\b(?:not(?! only)|never|in no|under no)\b")
+_NEGATIVE = re.compile(r"\b(?:not(?! only)|never|in no|under no|at no|no longer)\b")
+_NO_DENIAL = re.compile(r"not (?:only|(?:later|less|fewer) than)\b")
 _FRONTED = re.compile(r"(?:\bnor|\bno (?:event|case|circumstances?|time|way)(?: whatsoever)?(?: ,[\w ]+,)?)$")
 _REACH = 45  # words, for an aside between commas
 
@@ -95,7 +96,11 @@ _NO_ACT = re.compile(
     r"(?:be|remain)(?! (?:\w+ly )?(?:available|present|prepared|in touch|in compliance|"
     r"charged|billed|invoiced|licensed|insured)))\b"
 )
-_SAYS_NO = re.compile(r"(?:\w+ (?:or \w+ )?no(?! later| less| more| fewer)|refrain|abstain|\w+ neither|neither)\b")
+_NONE = r"no\b(?! (?:later|less|more|fewer|\d))"
+_SAYS_NO = re.compile(rf"(?:(?!ensure)\w+ (?:or \w+ )?{_NONE}|refrain|abstain|\w+ neither|neither)\b")
+_GETS_NONE = re.compile(rf"(?:receive|earn|enjoy|{_BE}(?:entitled to|eligible for|paid|granted|given)) {_NONE}")
+_OWES_NONE = re.compile(rf"(?:pay|owes?|incur|be charged) {_NONE}")
+_NOT_BOUND = re.compile(r"be (?:charged|billed|invoiced)\b")
 
 
 @dataclass(frozen=True)
@@ -141,6 +146,11 @@ def find_verbs(words: Words) -> Iterator[Verb]:
 def meaning(words: Words, verb: Verb, negative: bool) -> str | None:
     """For a party that is the verb's subject. `negative` is for a subject such as "neither party"."""
     negative, action = negative or verb.negative, words.join(verb.action, verb.action + 16)
+    if _GETS_NONE.match(action):
+        return NO_ENTITLEMENT
+    cannot_promise = words[verb.at] == "can" and action.startswith(("guarantee", "warrant", "promise"))
+    if _OWES_NONE.match(action) or (negative and (cannot_promise or _NOT_BOUND.match(action))):
+        return NO_OBLIGATION
     for pattern, label in _STATES:
         if found := pattern.match(action):
             if negative or re.search(r"\bnot?\b(?! (?:more|less|later))", found[0]):
@@ -180,15 +190,15 @@ def _is_no_verb(words: Words, at: int) -> bool:
 
 def _follows_subject(words: Words, at: int) -> bool:
     """As in "the parties agree" or "the parties acknowledge and agree"."""
-    while is_adverb(words[at - 1]) or words[at - 1] in ("and", ",", "each", *_PLURAL, "represent"):
-        at -= 1
-    return words[at - 1] in (PARTY, "they", "it")
+    before = (words[position] for position in range(at - 1, at - _REACH, -1))
+    passed = {"and", ",", "each", "represent", *_PLURAL}
+    return next((word for word in before if not (word in passed or is_adverb(word))), "") in (PARTY, "they", "it")
 
 
 def _skip(words: Words, at: int) -> tuple[int, bool]:
     """Pass over adverbs and asides. Returns where the main verb is, and whether it was negated on the way."""
     negative = False
-    while at < len(words):
+    while at < len(words) and not _NO_DENIAL.match(words.join(at, at + 3)):
         if aside := _ASIDE.match(words.join(at, at + 9)):
             negative |= bool(_NEGATIVE.search(aside[0]))
             at += aside[0].count(" ") + 1
@@ -197,6 +207,8 @@ def _skip(words: Words, at: int) -> tuple[int, bool]:
             at += 1
         elif words[at] == "," or words[at] in _PREPOSITIONS:
             opens = words[at] != "," or words[at + 1] in _PREPOSITIONS | _OPENS_ASIDE
+            if words.join(at, at + 2) == ", not":  # "shall, without consent, not assign, sell or lease"
+                opens = words[at + 2] in _PREPOSITIONS | _AFTER_NOT
             ends = (end for end in range(at + 1, at + _REACH) if words[end] in (",", ":", ITEM))
             if (end := next(ends, None) if opens else at + 1) is None:
                 return at + (words[at] == ","), negative
@@ -211,7 +223,8 @@ _PREPOSITIONS = frozenset(
     "at in on upon within during without with for by after before prior subject except unless if as from under "  # noqa: SIM905
     "through throughout following pursuant notwithstanding".split()
 )
-_OPENS_ASIDE = frozenset({"and", "or", "nor", "but", "to", "no", "not", "however", "where", "when", "whether", "using"})
+_OPENS_ASIDE = frozenset({"and", "or", "nor", "but", "to", "no", "however", "where", "when", "whether", "using"})
+_AFTER_NOT = frozenset({"later", "earlier", "sooner", "less", "fewer", "more", "to", "withstanding", "including"})
 
 
 def _inverted_subject(words: Words, at: int) -> int | None:

@@ -14,7 +14,9 @@ _POSSESSIVE = re.compile(r"['’][sS]?(?!\w)| (?=[A-Z][a-z])(?!Shall|Will|May|Mu
 _LINKS = re.compile(
     r"(?i)(?:and|or|but|the|then|provided|however|that|except|in|which|case|event|hereby|\(\w{1,4}\))?[,;:.]*"
 )
-_SPELT_OUT = {"cannot": ("can", "not"), "won't": ("will", "not"), "can't": ("can", "not"), "mustn't": ("must", "not")}
+_SPELT_OUT = {"cannot": ("can", "not"), "won't": ("will", "not"), "can't": ("can", "not"), "shan't": ("shall", "not")}
+_SPELT_OUT |= {f"{verb}n't": (verb, "not") for verb in ("must", "should", "need", "do", "does", "is", "are")}
+_AFTER_NAME = {"'ll": "will", "'re": "are"}
 _IDLE = frozenset({"the", "hereby", "hereto", "hereunder", "herein", "also", "further", "thereafter", "thereupon"})
 
 
@@ -30,6 +32,7 @@ class Words:
             word, start = token[0].lower().replace("’", "'"), token.start()
             if start < done or word in _IDLE:
                 continue
+            verb = _AFTER_NAME.get(word[-3:])
             if mention := mentions.get(start):
                 owns = _POSSESSIVE.match(text, mention.end)
                 self.mentions[len(self.words)], done = mention, owns.end() if owns else mention.end
@@ -43,6 +46,9 @@ class Words:
             for part in _SPELT_OUT.get(word, (word,)):
                 self.words.append(part)
                 self.starts.append(start)
+            if mention and verb:
+                self.words.append(verb)
+                self.starts.append(token.end() - 3)
 
     def __len__(self) -> int:
         return len(self.words)

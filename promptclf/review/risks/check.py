@@ -1,5 +1,6 @@
 """Finds CUAD's clause types (Hendrycks et al. 2021), and the expected ones that are absent."""
 
+import re
 from collections.abc import Collection
 
 from promptclf.errors import SettingError
@@ -18,6 +19,10 @@ REREAD = " Where it is in doubt about a main risk, a second model weighs what th
 SETTLED = " The language model decides the main risks where the scorer is in doubt."
 WHOLE = 15  # sentences. A shorter text is taken for an extract, in which no type is expected
 ABSENT = 0.1  # the evidence below which a type is said to be missing
+ENGLISH = 0.05  # the least share of an English text's words that are _COMMON
+DENIED = "The clause seems to rule this out. Check that it does."
+
+_COMMON = frozenset({"the", "of", "and", "or", "shall", "this", "any", "you", "with"})
 
 
 class RisksCheck(Check):
@@ -45,24 +50,24 @@ class RisksCheck(Check):
             for label, doubt in doubtful.items():
                 best = self._finding(context, label, found[label].passages[0])
                 findings[label] = ask(context.model, found[label], doubt, best)
-        missing = _missing(found, [label for label in findings if findings[label]])
-        whole = len(context.sentences) >= WHOLE
+        ordered = [finding for of_type in findings.values() for finding in of_type]
+        ordered.sort(key=lambda finding: finding.status == "ok" and not finding.concern)
+        if note := _caveat(context):
+            return Outcome(ordered, method, read, note=note)
         return Outcome(
-            [finding for of_type in findings.values() for finding in of_type],
-            method,
-            read,
-            missing if whole else [],
-            None if whole else "The text is short, so no clause type is reported as missing.",
+            ordered, method, read, _missing(context, found, [label for label in findings if findings[label]])
         )
 
     def _finding(self, context: ReviewContext, label: str, passage: Passage) -> Finding:
         kind, leads = clause_types()[label], passage.clause.lead_in
+        place = span_at(context.contract, passage.start, passage.end)
+        denied = not leads and kind.is_denied(" ".join(place.text.split()))
         return Finding.at(
-            span_at(context.contract, passage.start, passage.end),
+            place,
             check=self.name,
             label=label,
-            reason=kind.reason,
-            concern=kind.risk,
+            reason=DENIED if denied else kind.reason,
+            concern=kind.risk and not denied,
             related=[span_at(context.contract, lead.start, lead.end) for lead in leads if lead.start < passage.start],
             score=passage.score,
             score_source="trained model",
@@ -70,10 +75,21 @@ class RisksCheck(Check):
         )
 
 
-def _missing(found: dict[str, Found], present: Collection[str]) -> list[str]:
+def _caveat(context: ReviewContext) -> str | None:
+    """Why nothing can be called missing."""
+    words = re.findall(r"[^\W\d_]+", context.contract.text.lower())
+    if len(context.sentences) < WHOLE:
+        return "The text is short, so no clause type is reported as missing."
+    if sum(word in _COMMON for word in words) < ENGLISH * len(words):
+        return "The text does not seem to be in English, which is all that this check reads."
+    return None
+
+
+def _missing(context: ReviewContext, found: dict[str, Found], present: Collection[str]) -> list[str]:
     return [
         label
         for label, kind in clause_types().items()
         if found[label].evidence < ABSENT
         and (kind.expected if isinstance(kind.expected, bool) else any(other in present for other in kind.expected))
+        and not any(kind.has_sign(sentence.standalone) for sentence in context.sentences)
     ]

@@ -16,6 +16,7 @@ Non-Compete:
 Exclusivity:
   risk: true
   reason: It stops a party from dealing with others, even if the other side performs poorly or a better offer comes.
+  denial: '(?:nothing|not) .. (?:grant|give|confer|create) .. (?<!non-)\bexclusiv|no exclusiv|(?:is|are) not exclusive'
   doubt:
     statement: A party has exclusive rights.
     level: -1.7
@@ -23,6 +24,7 @@ Exclusivity:
 Change Of Control:
   risk: true
   reason: A merger or a sale of the business may need consent or notice, or may let the other side end the contract.
+  denial: 'no change (?:of|in) control .. require|change (?:of|in) control .. not require'
   doubt:
     statement: A merger or change of control needs consent or notice, or allows termination.
     level: -4.8
@@ -30,6 +32,7 @@ Change Of Control:
 Termination For Convenience:
   risk: true
   reason: A party can leave without cause, so the other cannot count on the full term to recover its costs.
+  denial: '(?:neither party (?:may|shall|can)|(?:may|shall|can) ?not|no right to|not have the right to) (?:be )?terminat'
   doubt:
     statement: A party can terminate the agreement without a reason.
     level: -4.2
@@ -37,6 +40,7 @@ Termination For Convenience:
 Liquidated Damages:
   risk: true
   reason: A set sum falls due on breach or termination, whatever the real loss. An excessive one may be unenforceable.
+  denial: 'no (?:liquidated|(?:early )?termination (?:fee|charge))|not be (?:required|obli\w+|liable) (?:to pay|for) any'
   doubt:
     statement: A party must pay a fee or penalty for breach or termination.
     level: -2.4
@@ -47,6 +51,7 @@ Most Favored Nation:
 Minimum Commitment:
   risk: true
   reason: A party must buy, deliver or pay a minimum, whatever its real need. Check what follows from a shortfall.
+  denial: 'no minimum|(?:not (?:be )?(?:obli|requir|commit)|no (?:obligation|commitment)) .. any minimum'
 Ip Ownership Assignment:
   risk: true
   reason: Intellectual property passes to the other side. Check that it leaves out what a party already owned.
@@ -56,9 +61,11 @@ Joint Ip Ownership:
 Irrevocable Or Perpetual License:
   risk: true
   reason: The license cannot be taken back or has no end, so it may outlast the contract and a breach of it.
+  denial: '^(?!.*(?:irrevoc|(?<!non-)perpet)).*non-perpetual'
 Rofr/Rofo/Rofn:
   risk: true
   reason: A deal must be offered to the other side first, which slows a sale and can deter other bidders.
+  denial: '(?:no|not have (?:a|any|the)) rights? of first'
 No-Solicit Of Customers:
   risk: true
   reason: A party may not approach the other's customers, which may cover some that it would have won anyway.
@@ -73,9 +80,11 @@ Covenant Not To Sue:
   reason: A party gives up the right to bring a claim or to challenge the other's rights.
 Cap On Liability:
   reason: It limits what can be recovered, in amount, kind or time. Check that it is mutual and fits the likely loss.
+  sign: '(?:not|\w+n.t|never|no event|neither) .. liable for .. (?:indirect\b|consequential|profits)|liability .. (?:(?:shall|will) not exceed|(?:is|be) limited to)'
   expected: [License Grant, Warranty Duration, Minimum Commitment, Revenue/Profit Sharing]
 Anti-Assignment:
   reason: The contract cannot be passed on freely, which matters in a sale of assets or a reorganization.
+  sign: '(?:not|\w+n.t|neither party (?:may|shall)) (?:assign|transfer)\b .. (?:this (?:agreement|contract|lease)|these terms)'
   expected: true
 Competitive Restriction Exception:
   reason: It narrows a non-compete, an exclusivity or a no-solicit, so read the two together.
@@ -110,9 +119,11 @@ Third Party Beneficiary:
   reason: Someone who is not a party may enforce the contract.
 Governing Law:
   reason: This law decides how the contract is read and which of its terms can be enforced.
+  sign: 'governed by .. \blaws?\b|laws? (?:shall |will )?governs? (?:this|these)'
   expected: true
 Expiration Date:
   reason: It sets how long the contract runs.
+  sign: '(?:this (?:agreement|contract|lease)|these terms|subscription) .. (?:until terminated|(?:ends|expires?) on|renews)'
   expected: true
 Renewal Term:
   reason: The contract can go on after its first term, by itself or at a party's choice.
