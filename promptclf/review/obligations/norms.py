@@ -1,6 +1,7 @@
 """Reads one sentence, with its lead-in, into what each party must, may and must not do."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -194,8 +195,9 @@ def _deadline(clause: _Clause, spans: list[tuple[int, int]], opening: int) -> st
     words, subject = clause.words, clause.predicate.start
     in_item = clause.item if subject < clause.item else clause.end
     for left, right in ((in_item, clause.end), (opening, subject), (subject, clause.end)):
-        for start, end in spans:
+        first, last = (bisect_left(spans, at, key=lambda span: words.position(span[0])) for at in (left, right))
+        for start, end in spans[first:last]:
             at = words.position(start)
-            if left <= at < right and not _INSIDE_CONDITION.search(words.join(max(min(left, subject), at - 40), at)):
+            if not _INSIDE_CONDITION.search(words.join(max(min(left, subject), at - 40), at)):
                 return words.text[start : min(end, words.offset(right))].removesuffix("the ").strip()
     return None
