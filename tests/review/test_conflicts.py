@@ -1,4 +1,5 @@
 import random
+from itertools import combinations
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +12,9 @@ from promptclf.review.conflicts import ConflictsCheck, scorer
 from promptclf.review.conflicts.acts import find_acts
 from promptclf.review.conflicts.candidates import NEIGHBOURS, candidates
 from promptclf.review.conflicts.details import find_details
+from promptclf.review.conflicts.features import features
 from promptclf.review.conflicts.norms import read_norms
+from promptclf.review.conflicts.pairs import differing_pairs
 from promptclf.review.context import ReviewContext
 
 CONTRACT = """SUPPLY AGREEMENT
@@ -95,6 +98,17 @@ def test_the_distance_between_two_norms_does_not_change_their_score():
     assert near.score == pytest.approx(far.score)
 
 
+def test_a_pair_counts_for_less_in_a_family_of_parallel_provisions():
+    def scored(others):
+        text = CONTRACT.format(f"{PAY.format(30)} {others}", PAY.format(60))
+        pairs = differing_pairs(combinations(read_norms(parse_contract(text)), 2))
+        [pair] = [p for p in pairs if {p.short.text, p.long.text} == {PAY.format(30), PAY.format(60)}]
+        return features(pair)["family"], scorer.shipped_scorer().score([pair])[0]
+
+    alone, among = scored(""), scored(" ".join(map(PAY.format, (10, 20, 40))))
+    assert alone[0] == 0 < among[0] and alone[1] > among[1]
+
+
 def test_whole_sentences_under_one_lead_in_are_compared():
     listed = f"The parties also promise the following:\n(a) {PAY.format(30)}\n(b) {PAY.format(60)}"
     [finding] = check(CONTRACT.format(listed, "Time matters."))
@@ -137,6 +151,11 @@ def test_a_contract_with_next_to_nothing_in_it(text):
 )
 def test_the_force_of_each_main_verb(sentence, forces):
     assert [act.force for act in find_acts(sentence)] == forces
+
+
+@pytest.mark.parametrize("words", ["at its own expense", "within five (5) Business Days", "promptly"])
+def test_words_between_a_modal_and_its_verb_are_passed_over(words):
+    assert [act.verb for act in find_acts(f"Seller shall {words} repair the goods.")] == ["repair"]
 
 
 @pytest.mark.parametrize(
@@ -187,6 +206,6 @@ def test_every_finding_points_at_the_text(words):
 def test_a_scorer_is_read_back_unless_its_format_is_another(tmp_path, monkeypatch):
     scorer.shipped_scorer().save(path := tmp_path / "scorer.safetensors")
     assert scorer.Scorer.load(path) == scorer.shipped_scorer()
-    monkeypatch.setattr(scorer, "FORMAT_VERSION", 2)
-    with pytest.raises(ModelError, match="has format 1"):
+    monkeypatch.setattr(scorer, "FORMAT_VERSION", 3)
+    with pytest.raises(ModelError, match="has format 2"):
         scorer.Scorer.load(path)

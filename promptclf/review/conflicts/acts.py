@@ -40,6 +40,10 @@ _SUBORDINATE = re.compile(
 _DENIED = re.compile(r"(?i)\b(?:(?:in |under |at )?no(?! (?:later|less|more|\d))|neither|nothing|none|nor)\b(?!\.)")
 _ASIDE = re.compile(r"\([^()]*\)")
 _ADVERB = re.compile(r"(?i)\b(?:(?!\w+ply)\w+ly|further|earlier|first|only|always|still|both|at all times|not)\b")
+_INSERTED = re.compile(  # between a modal and its verb
+    r"(?i)^\s*(?:at (?:its|their) (?:\w+ ){0,4}(?:cost|expense|option|discretion)"
+    r"|within [\w -]{1,30}? (?:day|month)s?)\b"
+)
 _PASSIVE = re.compile(r"(?i) be (?:\w+ly )?(?:\w+ed|made|paid|given|sold|held)\b")
 _SAME_SUBJECT = re.compile(r"(?i)(?:^|\b(?:and|or))\s*$")
 _LIGHT = content("make perform effect take")
@@ -85,7 +89,7 @@ def find_acts(text: str) -> Iterator[Act]:
         if verb.lower() == "grants" and force == "must" and (granted := _GRANTED.match(text, start, end)):
             force, subject, verb, start = "may", granted["to"], "", granted.end()
         rest = f"{'' if match['free'] else verb} {text[start:end]}"
-        who, verbs = content(subject)[-_SUBJECT_WORDS:], content(_ADVERB.sub("", rest[:80]))
+        who, verbs = content(subject)[-_SUBJECT_WORDS:], content(_ADVERB.sub("", _INSERTED.sub("", rest)[:80]))
         if not verbs or (verbs[0] in _LIGHT and rest.split()[0] == "be"):  # "the fee is $5", "changes shall be made"
             verbs = who[-1:] or verbs
         elif verbs[0] in _LIGHT:  # "make changes"

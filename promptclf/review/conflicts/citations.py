@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from promptclf.documents import Contract, Reference
 from promptclf.documents.markers import ATTACHMENTS, DIVISIONS, in_figures
@@ -75,13 +75,14 @@ class _Numbering:
 
     def broken(self, cited: list[tuple[Reference, re.Match[str]]]) -> Iterator[tuple[Reference, str]]:
         amends = _AMENDS.search(self._contract.text)
+        lacks_item, could_be_ours = cache(self._lacks_item), cache(self._could_be_ours)  # each reads a whole section
         for reference, match in cited:
             number, items = _parts(match[1]), re.findall(r"\(\w+\)", match[2])
             if amends and not self._says_this(reference):
                 continue
-            if reference.target and items and self._lacks_item(number, items[0]):
+            if reference.target and items and lacks_item(number, items[0]):
                 yield reference, f"Section {match[1]} has no item {items[0]}."
-            elif not reference.target and not self.has(match[1]) and self._could_be_ours(number):
+            elif not reference.target and not self.has(match[1]) and could_be_ours(number):
                 yield reference, f"The contract has no section {match[1]}."
 
     def _says_this(self, reference: Reference) -> bool:

@@ -37,7 +37,7 @@ _NO_NAME = "the|this|such|any|all|applicable|governing|state|federal|section|exh
 _NAME = rf"(?!(?i:{_NO_NAME})\b)[A-Z][\w.]++(?: [A-Z]\w++){{0,2}}"
 _REGION = r"(?i:(?:the )?(?:(?:state|commonwealth|province|republic|county|city) of )?)"
 _PLACES = [
-    ("law", re.compile(rf"(?i:\blaws? of ){_REGION}({_NAME})|({_NAME}) law\b")),
+    ("law", re.compile(rf"(?i:\blaws? of ){_REGION}({_NAME})|(?<![\w.])({_NAME}) law\b")),
     (
         "forum",
         re.compile(
@@ -148,9 +148,10 @@ def _number(text: str) -> float:
 
 
 def _places(text: str, terms: frozenset[str]) -> Iterator[tuple[str, str, int, int]]:
+    chosen, incorporated = _CHOICE_OF_LAW.search(text), _INCORPORATED.search(text)
     for unit, pattern in _PLACES:
         for match in pattern.finditer(text):
-            if unit == "law" and (_INCORPORATED.search(text, 0, match.start()) or not _CHOICE_OF_LAW.search(text)):
+            if unit == "law" and (not chosen or (incorporated and incorporated.end() <= match.start())):
                 continue
             group = match.lastindex or 0
             if not terms.issuperset(name := content(_COUNTRIES.get(match[group], match[group]))):

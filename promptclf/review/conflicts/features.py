@@ -7,6 +7,9 @@ from promptclf.review.conflicts.norms import Norm
 from promptclf.review.conflicts.pairs import Pair
 from promptclf.review.conflicts.words import overlap
 
+_KIN = 0.7  # of a pair's similarity, from which a third norm is of its family
+
+_EXCEPTS = re.compile(r"(?i)\b(?:except|unless|without|other than|save|until|to the extent|provided that)\b")
 _OVERRIDES = re.compile(
     r"(?i)\b(?:notwithstanding|however|nevertheless|despite|regardless|required by (?:applicable )?law)\b"
 )
@@ -15,7 +18,7 @@ _POINTS_BACK = re.compile(r"(?i)\b(?:such|said|foregoing|these|this (?!agreement
 
 
 def features(pair: Pair) -> dict[str, float]:
-    found = _wording(pair) | _acts(pair) | _difference(pair) | _scope(pair) | _qualifiers(pair)
+    found = _wording(pair) | _standing(pair) | _acts(pair) | _difference(pair) | _scope(pair) | _qualifiers(pair)
     return {name: float(value) for name, value in found.items()}
 
 
@@ -26,8 +29,20 @@ def _wording(pair: Pair) -> dict[str, float]:
         "similarity": pair.similarity,
         "short covered": shared / short.weight,
         "short rest": math.log1p(max(0, short.weight - shared)),
-        "short has a closer": pair.behind[0],
-        "long has a closer": pair.behind[1],
+    }
+
+
+def _standing(pair: Pair) -> dict[str, float]:
+    """A conflict is a lone pair, whereas provisions made from one template come in families."""
+    short, long = pair.nearest
+    others = [*short, 0.0]
+    if pair.similarity in others:
+        others.remove(pair.similarity)
+    return {
+        "short has a closer": short[0] - pair.similarity,
+        "long has a closer": long[0] - pair.similarity,
+        "stands out": pair.similarity - others[0],
+        "family": math.log(sum(value > _KIN * pair.similarity for value in (*short, *long)) - 1),
     }
 
 
@@ -73,6 +88,7 @@ def _scope(pair: Pair) -> dict[str, float]:
     return {
         "same actor": bool(ours & theirs),
         "mirror": (swapped or others) and not detail & parties,
+        "short party": not set(short.parties) <= set(long.parties),
         "other names": min(2, len(short.names & own[0]), len(long.names & own[1])),
         "short names": min(2, len(short.names & own[0])),
         "other labels": bool(short.labels - long.labels and long.labels - short.labels),
@@ -82,7 +98,9 @@ def _scope(pair: Pair) -> dict[str, float]:
 def _qualifiers(pair: Pair) -> dict[str, float]:
     """Signs that the drafter meant one to be an exception or an addition to the other."""
     short, long = pair.short, pair.long
+    denying, other = (short, long) if pair.acts[0].force in ("must not", "need not") else (long, short)
     return {
+        "denial has an exception": pair.opposed and _only(_EXCEPTS, denying, other),
         "one condition": bool(short.condition) != bool(long.condition),
         "other conditions": 1 - overlap(short.condition, long.condition) if short.condition and long.condition else 0,
         "overrides": _only(_OVERRIDES, short, long) or _only(_OVERRIDES, long, short),

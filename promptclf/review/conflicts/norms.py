@@ -21,7 +21,7 @@ _LABEL = re.compile(
     r"(?:#|\b(?!Section|Article|Clause|Paragraph)[A-Z][a-z]+ )(\d\d?(?!, \d{4})|[A-Z]|[IV]+)\b|\b((?:19|20)\d\d)\b"
 )
 _RANKS = re.compile(r"(?i)\b(?:notwithstanding|despite|subject to|except|other than|save|unless)\b[^;]{0,120}")
-_ACTOR = re.compile(r"\b(\w*[A-Z]\w*) (?:shall|will|may|agrees) (?!(?:not )?(?:be|mean|include|have the m)\b)")
+_ACTOR = re.compile(r"\b(?=\w*?[A-Z])(\w++) (?:shall|will|may|agrees) (?!(?:not )?(?:be|mean|include|have the m)\b)")
 _VERB = re.compile(r"\b(?:shall|will|must|may|can|should|ought|agrees)\b")
 _FIELD = re.compile(r"(?i)\b(?:by|name|title|its|date|attn) ?:|/s/|_{3}")
 _TITLE = re.compile(r"(?:(?:[^\sa-z]\S*+|of|and|the|a) )++")

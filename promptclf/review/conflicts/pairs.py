@@ -15,6 +15,7 @@ from promptclf.review.conflicts.words import content, overlap, spelling
 LEAST_SHARED = 0.33  # of the shorter norm's weight
 LEAST_FIT = 0.3
 _MOST_PARTS = 12  # acts or details that are compared in one norm
+_MOST_NEAREST = 12  # retrieval finds about as many, so a pair looks the same when every pair is compared
 
 _WEAKER = {"must", "may"}
 _ONE_PARTY = content("own pay bear")
@@ -34,8 +35,8 @@ class Pair:
     short: Norm
     long: Norm
     similarity: float
-    behind: tuple[float, float]
-    """How far `similarity` falls short of each norm's with its closest match."""
+    nearest: tuple[list[float], list[float]]
+    """Each norm's similarity with those most like it, the highest first. The other of the pair may be among them."""
     acts: tuple[Act, Act]
     fit: float
     forces: frozenset[str]
@@ -51,16 +52,18 @@ class Pair:
 
 def differing_pairs(candidates: Iterable[tuple[Norm, Norm]]) -> list[Pair]:
     alike = {}
-    closest: dict[Norm, float] = defaultdict(float)
+    nearest: dict[Norm, list[float]] = defaultdict(list)
     for a, b in candidates:
         if similarity := _similarity(a, b):
             alike[(a, b) if a.weight <= b.weight else (b, a)] = similarity
-            closest[a], closest[b] = max(closest[a], similarity), max(closest[b], similarity)
-    pairs = (_compared(a, b, value, (closest[a] - value, closest[b] - value)) for (a, b), value in alike.items())
+            nearest[a].append(similarity)
+            nearest[b].append(similarity)
+    nearest = {norm: sorted(values, reverse=True)[:_MOST_NEAREST] for norm, values in nearest.items()}
+    pairs = (_compared(a, b, value, (nearest[a], nearest[b])) for (a, b), value in alike.items())
     return [pair for pair in pairs if pair]
 
 
-def _compared(a: Norm, b: Norm, similarity: float, behind: tuple[float, float]) -> Pair | None:
+def _compared(a: Norm, b: Norm, similarity: float, nearest: tuple[list[float], list[float]]) -> Pair | None:
     if a.text.endswith(":") and b.text.endswith(":"):  # what they apply to is in their lists
         return None
     (x, y), fit, forces = _clash(a, b)
@@ -73,7 +76,7 @@ def _compared(a: Norm, b: Norm, similarity: float, behind: tuple[float, float]) 
         return None
     if "must not" in forces and _allows_with_leave(*((a, b) if y.force == "must not" else (b, a))):
         return None
-    return Pair(a, b, similarity, behind, (x, y), fit, forces, details)
+    return Pair(a, b, similarity, nearest, (x, y), fit, forces, details)
 
 
 def _similarity(a: Norm, b: Norm) -> float:

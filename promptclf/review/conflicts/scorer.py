@@ -16,7 +16,7 @@ from promptclf.errors import ModelError
 from promptclf.review.conflicts.features import features
 from promptclf.review.conflicts.pairs import Pair
 
-FORMAT_VERSION = 1  # covers the features too
+FORMAT_VERSION = 2  # covers the features too
 SHIPPED = Path(__file__).with_name("scorer.safetensors")
 
 
