@@ -60,6 +60,7 @@ def review(
     from promptclf.cli.summary import summary
     from promptclf.reports import REPORT_FILES
     from promptclf.reports.word import keep_original, write_docx
+    from promptclf.review.obligations import find_party
 
     if not (top.isdecimal() or top.lower() == "all"):
         raise SettingError(f"--top must be a number or all, not {top!r}.")
@@ -77,6 +78,13 @@ def review(
             contract = promptclf.read_contract(path)
         except (DocumentError, OSError) as error:  # one bad file stops no other
             complain(error)
+            failed = True
+            continue
+        try:
+            if party is not None:
+                find_party(contract, party)
+        except SettingError as error:
+            complain(f"{path}: {error}")
             failed = True
             continue
         output.mkdir(parents=True, exist_ok=True)  # fail now, not after the model's work

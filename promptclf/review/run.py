@@ -8,6 +8,7 @@ from typing import Any
 from promptclf.documents import Contract
 from promptclf.review.ambiguity import AmbiguityDetector
 from promptclf.review.catalogue import Choice, choose_checks
+from promptclf.review.obligations import find_party
 from promptclf.review.results import Attachment, CheckRun, Review
 
 
@@ -22,7 +23,8 @@ def review_contract(
 ) -> Review:
     """Review a contract. See docs/review.md. The options are those of `AmbiguityDetector`, and serve every check."""
     detector = AmbiguityDetector(**options)
-    context = detector.context(contract, attachments, party)
+    context = detector.context(contract, attachments)
+    context.party = None if party is None else find_party(contract, party)
     chosen, runs, findings = choose_checks(checks, detector, checklist), [], []
     for check in chosen:
         check.verify(context)

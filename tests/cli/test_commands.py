@@ -219,7 +219,8 @@ def test_a_file_name_that_is_not_utf8(hosted):
 
 
 def test_a_full_review_is_summed_up_and_puts_the_user_s_side_first(example):
-    code, out, errors = run("review", example, "--top", "0", "--party", "tickets", "--checklist", "nda")
-    assert code == 0, errors
+    Path("other.txt").write_text("Supplier shall deliver the goods. Buyer shall pay for them.")
+    code, out, errors = run("review", "other.txt", example, "--top", "0", "--party", "tickets", "--checklist", "nda")
+    assert code == 1 and "other.txt: 'tickets' is not a party" in errors
     assert all(f"  {check.title}: " in out for check in result().checks) and len(result().checks) == 7
     assert result().party == result().of("obligations")[0].party == "Tickets"

@@ -184,8 +184,7 @@ def test_each_party_has_one_spelling(text, parties):
 def test_the_users_side_comes_first():
     text = "Each party shall sign. Tenant shall pay. Landlord shall repair. Tenant may park."
     assert [finding.party for finding in review(text)[0]] == ["Landlord", "Tenant", "Tenant", EACH]
-    findings, context = review(text, party="acme bakery, l.l.c.")
-    assert context.party == "Tenant"
+    findings, _ = review(text, party="acme bakery, l.l.c.")
     assert [finding.text.split()[-1] for finding in findings] == ["pay.", "park.", "sign.", "repair."]
 
 

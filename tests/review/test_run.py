@@ -52,3 +52,14 @@ def test_checks_are_chosen_in_any_case_and_a_checklist_adds_its_own():
 def test_a_bad_choice_of_checks_is_refused(checks, message):
     with pytest.raises(PromptclfError, match=message):
         review_contract(parse_contract("Pay now."), checks, top=0)
+
+
+def test_an_unknown_party_is_refused_whatever_the_checks(example):
+    with pytest.raises(PromptclfError, match="'Nobody' is not a party"):
+        review_contract(read_contract(example), "term", party="Nobody", top=0)
+
+
+def test_an_employee_who_keeps_secrets_is_not_someone_to_share_them_with():
+    contract = parse_contract("Employee shall not disclose Confidential Information.")
+    [finding] = [f for f in review_contract(contract, "checklist", top=0).findings if "its employees" in f.statement]
+    assert finding.label != "Entailment"

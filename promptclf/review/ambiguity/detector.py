@@ -124,9 +124,7 @@ class AmbiguityDetector(Check):
         given = [Sentence.given(contract, text) for text in _strings(sentences)]
         return self._run(context, given, "all" if self.top else 0)
 
-    def context(
-        self, contract: Contract, attachments: Iterable[Contract] = (), party: str | None = None
-    ) -> ReviewContext:
+    def context(self, contract: Contract, attachments: Iterable[Contract] = ()) -> ReviewContext:
         """Checks the settings first, so that a mistake costs no download."""
         if self.method not in METHODS:
             raise SettingError(f"Unknown method {self.method!r}. Choose from {', '.join(METHODS)}.")
@@ -134,7 +132,7 @@ class AmbiguityDetector(Check):
             raise SettingError(f"top must be a number of sentences or 'all', not {self.top!r}.")
         model = None if self.method == "staged" and self.top == 0 else self.model
         shared: dict[str, Any] = {"base_url": self.base_url, "store": self.store, "progress": self.progress}
-        return ReviewContext(contract, attachments, model=model, party=party, top=self.top, **shared)
+        return ReviewContext(contract, attachments, model=model, top=self.top, **shared)
 
     def _run(self, context: ReviewContext, sentences: list[Sentence], top: int | Literal["all"]) -> list[Finding]:
         chosen = self._flag(sentences)[: None if top == "all" else top] if self.method == "staged" else sentences

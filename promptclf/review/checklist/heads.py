@@ -16,8 +16,16 @@ from scipy.special import expit, softmax
 from promptclf.review.checklist import weights
 from promptclf.review.checklist.grams import Bags, Vocabulary
 from promptclf.review.checklist.pieces import Piece
-from promptclf.review.checklist.reversals import reverses
-from promptclf.review.checklist.verdict import CONTRADICTION, LABELS, NOT_MENTIONED, SILENT, Evidence, Verdict
+from promptclf.review.checklist.reversals import is_unraised, reverses
+from promptclf.review.checklist.verdict import (
+    CONTRADICTION,
+    ENTAILMENT,
+    LABELS,
+    NOT_MENTIONED,
+    SILENT,
+    Evidence,
+    Verdict,
+)
 from promptclf.review.checklist.weights import Array
 
 RANKED = 20  # pieces for each point
@@ -108,6 +116,8 @@ class Heads:
             best = pieces[positions[logits.argmax()]]
             if reverses(statement, " ".join(piece.text for piece in (*(pieces[n] for n in best.leads), best))):
                 verdicts.append(Verdict("rules", CONTRADICTION, evidence=_evidence(pieces, found, True)))
+            elif label == ENTAILMENT and is_unraised(statement, [piece.text for piece in pieces]):
+                verdicts.append(Verdict("rules", NOT_MENTIONED, evidence=_evidence(pieces, found, False)))
             else:
                 evidence = _evidence(pieces, found, label != NOT_MENTIONED)
                 verdicts.append(Verdict("scorer", label, dict(zip(LABELS, row.tolist(), strict=True)), evidence))

@@ -1,9 +1,10 @@
-"""Rules for a clause that is on a point but says its opposite.
+"""Rules for a clause that is on a point but says its opposite, and for a point whose subject never comes up.
 
 Hardly any NDA in the heads' training data does so on these points, so the heads would take such a clause for support.
 """
 
 import re
+from collections.abc import Sequence
 
 _NEGATION = re.compile(r"(?i)\b(?:not|no|nor|neither|never|nothing|none|cannot|refrain|prohibit\w*|only|solely)\b")
 _HEDGE = re.compile(r"(?i)\b(?:construed|nothing in|but|except|save|other than)\b")
@@ -26,6 +27,18 @@ _DENIALS = {
     r"(?![^.;]*\b(?:unless|until|if)\b)",
     "on its own": r"\b(?:shall|will|may|must) not (?:independently )?develop\b(?![^.;]*\b(?:using|use|based|from)\b)",
 }
+
+_PEOPLE = "representative|personnel|staff|persons|people|individuals|need.to.know|permitted|authori[sz]ed"
+_SUBJECTS = {
+    "its employees": rf"employees|\b(?:any|an|each) employee|officer|director|{_PEOPLE}",
+    "advis": rf"advis[eo]r|consultant|agent|contractor|counsel|attorney|affiliate|{_PEOPLE}",
+}
+
+
+def is_unraised(statement: str, texts: Sequence[str]) -> bool:
+    """Nearly every NDA allows sharing with some people, so the heads assume it of one that names none."""
+    rules = [re.compile(rule, re.I) for words, rule in _SUBJECTS.items() if words in statement]
+    return any(not any(map(rule.search, texts)) for rule in rules)
 
 
 def reverses(statement: str, sentence: str) -> bool:

@@ -12,6 +12,7 @@ _SECRECY = re.compile(
     r"(?i)confiden|proprietary|disclos|secre(?:t(?!ar)|cy)|evaluation material|recipient|receiving party"
 )
 _OTHER_POINTS = re.compile(r"(?i)surviv|\bsolicit|reverse.engineer")
+_ROLE_AS_PARTY = re.compile(r"\b(Employee|Consultant|Advis[eo]r|Contractor) (?:shall|will|agrees)\b")
 
 
 def is_nda(pieces: Sequence[Piece]) -> bool:
@@ -20,8 +21,9 @@ def is_nda(pieces: Sequence[Piece]) -> bool:
 
 
 def in_scope(pieces: Sequence[Piece]) -> list[Piece]:
+    pieces = _as_recipient(pieces)
     if is_nda(pieces):
-        return list(pieces)
+        return pieces
     kept = set[int]()
     for position, piece in enumerate(pieces):
         words = " ".join([piece.heading, *(pieces[lead].text for lead in piece.leads), piece.text])
@@ -29,3 +31,11 @@ def in_scope(pieces: Sequence[Piece]) -> list[Piece]:
             kept |= {position, *piece.leads}
     moved = {old: new for new, old in enumerate(sorted(kept))}
     return [replace(pieces[old], leads=tuple(moved[n] for n in pieces[old].leads if n in moved)) for old in moved]
+
+
+def _as_recipient(pieces: Sequence[Piece]) -> list[Piece]:
+    """In most NDAs these roles are people with whom the recipient may share, so a party named so is renamed."""
+    if not (roles := {role for piece in pieces for role in _ROLE_AS_PARTY.findall(piece.text)}):
+        return list(pieces)
+    role = re.compile(rf"\b(?:{'|'.join(roles)})\b")
+    return [replace(piece, text=role.sub("Recipient", piece.text)) for piece in pieces]

@@ -7,7 +7,7 @@ from functools import partial
 from promptclf.documents import Clause, Contract
 from promptclf.review.check import Check, Outcome
 from promptclf.review.context import ReviewContext
-from promptclf.review.obligations.cast import EACH, Cast, find_party
+from promptclf.review.obligations.cast import EACH, Cast
 from promptclf.review.obligations.kinds import kind_of
 from promptclf.review.obligations.norms import Norm, read_norms
 from promptclf.review.obligations.verbs import OBLIGATION
@@ -24,17 +24,11 @@ class ObligationsCheck(Check):
     name = "obligations"
     title = "Obligations and rights"
 
-    def verify(self, context: ReviewContext) -> None:
-        """From here on, the review spells the user's side as the findings do."""
-        if context.party is not None:
-            context.party = find_party(context.contract, context.party)
-
     def run(self, context: ReviewContext) -> Outcome:
-        self.verify(context)
         cast = Cast(context.contract)
         order: list[str | None] = [*cast.names, EACH, None]
         if context.party is not None:
-            order = [context.party, EACH, *order]
+            order = [cast.find(context.party), EACH, *order]
         lead_ins = {lead.start for sentence in context.sentences for lead in sentence.lead_in}
         read = [
             read_norms(sentence.plain, cast, [lead.plain for lead in sentence.lead_in], sentence.start in lead_ins)

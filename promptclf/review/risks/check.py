@@ -81,7 +81,7 @@ def _caveat(context: ReviewContext) -> str | None:
     if len(context.sentences) < WHOLE:
         return "The text is short, so no clause type is reported as missing."
     if sum(word in _COMMON for word in words) < ENGLISH * len(words):
-        return "The text does not seem to be in English, which is all that this check reads."
+        return "The text does not seem to be in English, which is all that the checks read."
     return None
 
 
