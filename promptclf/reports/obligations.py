@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from promptclf.files import open_private
@@ -50,18 +51,24 @@ def write_obligations(review: Review, path: Path) -> None:
             if number == 0:
                 cell.font = bold
         sheet.append(cells)
+    if path.is_file() and not _is_untouched(path):
+        names = (path.with_stem(f"{path.stem} (edited {number})") for number in count(1))
+        path.rename(next(name for name in names if not name.exists()))
     with open_private(path) as file:
         book.save(file)
 
 
 def remove_obligations(path: Path) -> None:
-    """Remove an earlier review's workbook, but not one that the user has saved since, or any other file."""
-    ours = False
+    if _is_untouched(path):
+        path.unlink()
+
+
+def _is_untouched(path: Path) -> bool:
+    """Whether it is an earlier review's workbook that the user has not saved since."""
     with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
         properties = archive.read("docProps/core.xml")
-        ours = f">{AUTHOR}</dc:creator>".encode() in properties and b"lastModifiedBy" not in properties
-    if ours:
-        path.unlink()
+        return f">{AUTHOR}</dc:creator>".encode() in properties and b"lastModifiedBy" not in properties
+    return False
 
 
 def _row(finding: Finding) -> list[object]:

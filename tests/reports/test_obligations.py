@@ -34,3 +34,7 @@ def test_an_earlier_reviews_workbook_is_removed_but_not_the_users_own(full_revie
     edited.save(path)
     write_review(without, tmp_path)
     assert path.exists()
+    kept = path.read_bytes()
+    write_review(full_review, tmp_path)
+    write_review(full_review, tmp_path)
+    assert [file.read_bytes() == kept for file in sorted(tmp_path.glob("*edited*"))] == [False, True]
