@@ -40,7 +40,7 @@ def assess(rows: list[Labelled], model: str, seed: int, scorer_only: bool) -> li
             # A contract has about three rows, too few to fill a batch, so the fold's questions are stored first.
             given = [Sentence.given(contracts[rows[i].contract], rows[i].sentence) for i in test]
             scores = detector.scorer_.score([sentence.plain for sentence in given])
-            flagged = [sentence for sentence, score in zip(given, scores, strict=True) if score >= TIERS["low"]]
+            flagged = [sentence for sentence, score in zip(given, scores, strict=True) if score >= 0.5]
             StoredModel(load_model(model), AnswerStore()).generate([attribute_request(s, True) for s in flagged])
         detector.top = 0 if scorer_only else "all"
         for name, contract in contracts.items():
@@ -53,7 +53,7 @@ def assess(rows: list[Labelled], model: str, seed: int, scorer_only: bool) -> li
 def report(rows: list[Labelled], findings: list[Finding], scorer_only: bool) -> None:
     truth, contracts = np.array([row.ambiguous for row in rows]), [row.contract for row in rows]
     scores, failed = np.array([f.score for f in findings]), np.array([f.status != "ok" for f in findings])
-    stages = {"Flag everything": np.ones(len(rows), bool), "Fast scorer": scores >= TIERS["low"]}
+    stages = {"Flag everything": np.ones(len(rows), bool), "Fast scorer": scores >= 0.5}
     if not scorer_only:  # a failed row counts as wrong
         stages["+ attribute prompt"] = np.where(failed, ~truth, [f.label != "clear" for f in findings])
         stages["+ retrieval"] = np.where(failed, ~truth, [f.label == "ambiguous" for f in findings])

@@ -31,7 +31,7 @@ METHODS = {
     "cot": "The language model reasons about every sentence, and gives a verdict.",
     "modified_cot": "The language model reasons about every sentence from a definition, and gives a verdict.",
 }
-TIERS: dict[Tier, float] = {"high": 0.8, "medium": 0.65, "low": 0.5}  # the least score of each
+TIERS: dict[Tier, float] = {"high": 0.8, "medium": 0.65, "low": 0.0}  # the least score of each, if it is flagged
 
 _LABELS: dict[object, bool] = {True: True, False: False, "ambiguous": True, "not ambiguous": False, "clear": False}
 
@@ -43,6 +43,7 @@ class AmbiguityDetector(Check):
         model: A model spec such as "local", or a loaded `Model`.
         method: One of `METHODS`. Only "staged" has a fast scorer; the others give every sentence to the model.
         top: How many flagged sentences `detect` examines, or "all". With 0, only the fast scorer runs.
+        recall: The share of ambiguous sentences that the fast scorer should flag. By default it flags scores from 0.5.
         base_url: The server for an "openai:NAME" model.
         store: True for the default answer store, a path for another, False to keep nothing.
         scorer: A file from `save_scorer`, to use in place of the shipped weights.
@@ -58,6 +59,7 @@ class AmbiguityDetector(Check):
         *,
         method: str = "staged",
         top: int | Literal["all"] = 25,
+        recall: float | None = None,
         base_url: str | None = None,
         store: bool | str | os.PathLike[str] = True,
         scorer: str | os.PathLike[str] | None = None,
@@ -66,6 +68,7 @@ class AmbiguityDetector(Check):
         self.model = model
         self.method = method
         self.top = top
+        self.recall = recall
         self.base_url = base_url
         self.store = store
         self.scorer = scorer
@@ -130,6 +133,10 @@ class AmbiguityDetector(Check):
             raise SettingError(f"Unknown method {self.method!r}. Choose from {', '.join(METHODS)}.")
         if self.top != "all" and not (isinstance(self.top, int) and self.top >= 0):
             raise SettingError(f"top must be a number of sentences or 'all', not {self.top!r}.")
+        if self.recall is not None:
+            if self.method != "staged":
+                raise SettingError(f"recall sets the fast scorer's threshold, and {self.method} has no fast scorer.")
+            self._scorer().threshold(self.recall)
         model = None if self.method == "staged" and self.top == 0 else self.model
         shared: dict[str, Any] = {"base_url": self.base_url, "store": self.store, "progress": self.progress}
         return ReviewContext(contract, attachments, model=model, top=self.top, **shared)
@@ -146,10 +153,13 @@ class AmbiguityDetector(Check):
 
     def _flag(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Score every sentence, and return the flagged ones, best first."""
-        for sentence, score in zip(sentences, self._scorer().score([s.plain for s in sentences]), strict=True):
+        scorer = self._scorer()
+        threshold = scorer.threshold(self.recall)
+        for sentence, score in zip(sentences, scorer.score([s.plain for s in sentences]), strict=True):
             finding = sentence.finding
             finding.score, finding.score_source = float(score), "trained model"
-            finding.tier = next((tier for tier, least in TIERS.items() if score >= least), None)
+            if score >= threshold:
+                finding.tier = next(tier for tier, least in TIERS.items() if score >= least)
             finding.settle("ambiguous" if finding.tier else "clear")
         return sorted((s for s in sentences if s.finding.ambiguous), key=lambda s: -(s.finding.score or 0))
 

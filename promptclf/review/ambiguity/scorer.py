@@ -44,6 +44,19 @@ class Scorer:
     vectorisers: dict[str, TfidfVectorizer]
     weights: Scores
     bias: float
+    held_out: Scores
+    """The scores that ambiguous sentences got while they were held out, in rising order."""
+
+    def threshold(self, recall: float | None) -> float:
+        """The least score to flag, so that a new ambiguous sentence is flagged with a chance of at least `recall`."""
+        if recall is None:
+            return 0.5
+        if isinstance(recall, bool) or not isinstance(recall, int | float) or not 0 < recall <= 1:
+            raise SettingError(f"recall must be above 0 and at most 1, such as 0.9, not {recall!r}.")
+        if not len(self.held_out):
+            raise SettingError("This scorer was saved without held-out scores, which recall needs: fit it again.")
+        missed = int((1 - recall) * (len(self.held_out) + 1))
+        return float(self.held_out[missed - 1]) if missed else 0.0
 
     def score(self, sentences: Sequence[str]) -> Scores:
         """The probability that each sentence is ambiguous."""
@@ -76,11 +89,12 @@ class Scorer:
         if slope <= 0:  # too few rows to calibrate on; a negative slope would reverse the ranking
             slope, offset = 1.0, 0.0
         model.fit(x, y)
-        return cls(vectorisers, slope * model.coef_[0], float(slope * model.intercept_[0] + offset))
+        bias = float(slope * model.intercept_[0] + offset)
+        return cls(vectorisers, slope * model.coef_[0], bias, np.sort(expit(slope * held_out[y] + offset)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         tensors = {name: vectoriser.idf_ for name, vectoriser in self.vectorisers.items()}
-        tensors |= {"weights": self.weights, "bias": np.array([self.bias])}
+        tensors |= {"weights": self.weights, "bias": np.array([self.bias]), "held_out": self.held_out}
         metadata = {name: json.dumps(list(v.get_feature_names_out())) for name, v in self.vectorisers.items()}
         write_private(Path(path), save(tensors, {"format_version": str(FORMAT_VERSION), **metadata}))
 
@@ -96,7 +110,8 @@ class Scorer:
                     vocabulary = json.loads(metadata[name])
                     vectorisers[name] = TfidfVectorizer(sublinear_tf=True, vocabulary=vocabulary, **options)
                     vectorisers[name].idf_ = file.get_tensor(name)
-                return cls(vectorisers, file.get_tensor("weights"), float(file.get_tensor("bias")[0]))
+                held_out = file.get_tensor("held_out") if "held_out" in file.keys() else np.empty(0)  # noqa: SIM118
+                return cls(vectorisers, file.get_tensor("weights"), float(file.get_tensor("bias")[0]), held_out)
         except (OSError, SafetensorError, KeyError) as error:
             raise SettingError(f"{path} is not a saved scorer: {error}") from error
 
