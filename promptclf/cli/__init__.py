@@ -10,6 +10,7 @@ from promptclf.cli.cache import cache_app
 from promptclf.cli.classify import classify
 from promptclf.cli.clauses import clauses
 from promptclf.cli.listing import methods, tasks
+from promptclf.cli.options import RayCommand
 from promptclf.cli.review import review
 from promptclf.cli.terminal import complain
 from promptclf.cli.train import train
@@ -22,8 +23,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # they would print the contract's text among the local variables
 )
-app.command()(review)
-app.command()(classify)
+app.command(cls=RayCommand)(review)
+app.command(cls=RayCommand)(classify)
 app.command()(train)
 app.command()(clauses)
 app.command()(bench)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from promptclf.errors import DocumentError
 
-SUFFIXES = (".pdf", ".docx", ".docm", ".htm", ".html", ".xhtml", ".md", ".markdown", ".txt")
+_READ = (".pdf", ".docx", ".docm", ".htm", ".html", ".xhtml", ".md", ".markdown", ".txt")
+SUFFIXES = (*_READ, ".doc", ".rtf", ".odt")  # the reader refuses these by name, so that no contract is missed in silence
 _HIDDEN = (".", "~$")  # the second is Word's lock on an open file
 
 
