@@ -22,9 +22,9 @@ _FILED_TEXT = re.compile(r"(?is)<text>(.*?)(?:</text>|\Z)")
 _ENCODED = re.compile(r"\s*+(?:<PDF>|<XBRL>|<XML>|begin \d{3} )")
 
 
-def extract(path: Path) -> Extracted:
-    """Return the file's text, or raise DocumentError with the reason."""
-    data = _read_bytes(path)
+def extract(path: Path, data: bytes | None = None) -> Extracted:
+    """Return the file's text, or raise DocumentError with the reason. `data` is its content, if that has been read."""
+    data = read_bytes(path) if data is None else data
     if data.startswith(_WORD):
         from promptclf.documents.word import read_docx
 
@@ -71,7 +71,7 @@ def _read_text(data: bytes, path: Path) -> Extracted:
     return from_text(text, markdown=suffix in _MARKDOWN)
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         info = path.stat()
         if stat.S_ISDIR(info.st_mode):

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from promptclf.errors import SettingError
 
-Status = Literal["ok", "refused", "too_long", "invalid", "error"]
+Status = Literal["ok", "refused", "too_long", "invalid", "error", "abstained"]  # only a cascade abstains
 
 CHARACTERS_PER_TOKEN = 4  # in English, for a model whose tokeniser is not at hand
 QUOTE_MARK = "x-quote"
