@@ -52,11 +52,14 @@ class Supervised(Classifier):
         self.task_, self.coding_, data = read_training(X, y, self.task, groups)
         given = None if validation is None else Data.read_validation(validation, self.task_)
         scores, truth = self._train(data, given, progress)
-        taught = np.asarray(data.truth.any(axis=0))
-        self.calibration_ = Calibration.fit(scores, truth, taught, self.task_.multi_label)
+        self.calibration_ = Calibration.fit(scores, truth, self._taught(data), self.task_.multi_label)
         chosen = self.calibration_.chosen(self.calibration_.probabilities(scores))
         self.held_out_ = held_out_report(truth, chosen, self.task_.multi_label)
         return self
+
+    def _taught(self, data: Data) -> Truth:
+        """Marks the labels that it can give."""
+        return np.asarray(data.truth.any(axis=0))
 
     def thresholds(self) -> Floats:
         """The probability from which each label of a multi-label task is given."""
