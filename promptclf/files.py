@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -39,3 +40,9 @@ def open_private(path: Path) -> Iterator[BinaryIO]:
 def write_private(path: Path, content: bytes) -> None:
     with open_private(path) as file:
         file.write(content)
+
+
+def keep_edited(path: Path) -> None:
+    """Rename a file that the user has changed, so that a new one can take its place."""
+    names = (path.with_stem(f"{path.stem} (edited {number})") for number in count(1))
+    path.rename(next(name for name in names if not name.exists()))

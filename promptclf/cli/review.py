@@ -1,18 +1,25 @@
 """promptclf review"""
 
+import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from promptclf.cli.terminal import complain, count, interruptible, progress_display
-from promptclf.errors import DocumentError, SettingError
+from promptclf.cli.options import Ray, read_price
+from promptclf.cli.terminal import complain, interruptible, one_line, progress_display
+from promptclf.errors import CostLimitError, SettingError
+from promptclf.files import printable
+
+if TYPE_CHECKING:
+    from promptclf.batch.portfolio import Result
 
 
 def review(
     contracts: Annotated[
-        list[Path], Argument(help="PDF, Word (.docx), HTML, Markdown or text files.", metavar="CONTRACT...")
+        list[Path],
+        Argument(help="PDF, Word (.docx), HTML, Markdown or text files, or folders of them.", metavar="CONTRACT..."),
     ],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the reports.")] = Path("reviews"),
     checks: Annotated[
@@ -44,6 +51,9 @@ def review(
     top: Annotated[
         str, Option(metavar="N|all", help="How many ambiguous sentences the model examines. With 0, no check uses it.")
     ] = "25",
+    recall: Annotated[
+        float | None, Option(metavar="R", help="The share of ambiguous sentences to flag, such as 0.9.")
+    ] = None,
     method: Annotated[
         str, Option(help="For ambiguity: staged, conrap, attribute, direct, cot or modified_cot.")
     ] = "staged",
@@ -51,66 +61,45 @@ def review(
         Path | None, Option(help="An ambiguity scorer that you fitted, in place of the shipped one.")
     ] = None,
     store: Annotated[bool, Option(help="Keep the model's answers, so that no request is made twice.")] = True,
+    max_cost: Annotated[float | None, Option(help="Stop before spending more US dollars than this.")] = None,
+    price: Annotated[str | None, Option(metavar="IN,OUT", help="US dollars a million tokens.")] = None,
+    concurrency: Annotated[int | None, Option(help="The most requests in flight.")] = None,
+    ray: Ray = None,
 ) -> None:
     """Find what is risky, conflicting or unclear in a contract, and who must do what.
 
-    Writes OUTPUT/NAME/review.html and review.json for each contract.
+    Writes OUTPUT/NAME/review.html and review.json for each contract, and for several, OUTPUT/portfolio.html and
+    portfolio.xlsx. A folder's contracts that are done and unchanged are skipped.
     """
-    import promptclf
-    from promptclf.cli.summary import summary
-    from promptclf.reports import REPORT_FILES
-    from promptclf.reports.word import keep_original, write_docx
-    from promptclf.review.obligations import find_party
+    from promptclf.batch.portfolio import review_portfolio
+    from promptclf.cli.summary import portfolio_summary
 
     if not (top.isdecimal() or top.lower() == "all"):
         raise SettingError(f"--top must be a number or all, not {top!r}.")
-    limit = int(top) if top.isdecimal() else "all"
-    options: dict[str, Any] = {"model": model, "base_url": base_url, "method": method, "scorer": scorer, "store": store}
-    options |= {"party": party, "checklist": checklist}
-    attachments = [promptclf.read_contract(path) for path in attach or []]  # without one, every review would differ
-    reports = [*REPORT_FILES, *["review.docx"] * docx]
-    failed = False
-    for path, folder in _folders(contracts, output).items():
-        try:
-            for report in filter(Path.exists, (folder / name for name in reports)):
-                for original in [*contracts, *(attach or [])]:
-                    keep_original(original, report)
-            contract = promptclf.read_contract(path)
-        except (DocumentError, OSError) as error:  # one bad file stops no other
-            complain(error)
-            failed = True
-            continue
-        try:
-            if party is not None:
-                find_party(contract, party)
-        except SettingError as error:
-            complain(f"{path}: {error}")
-            failed = True
-            continue
-        output.mkdir(parents=True, exist_ok=True)  # fail now, not after the model's work
-        with interruptible(store), progress_display() as progress:
-            result = promptclf.review_contract(
-                contract, checks, attachments=attachments, top=limit, progress=progress, **options
-            )
-        print(*summary(result), sep="\n")
-        try:
-            print(f"Report: {promptclf.write_review(result, folder)}")
-            if docx:
-                print(f"Word comments: {write_docx(result, contract, folder)}")
-        except (DocumentError, OSError) as error:
-            complain(error)
-            failed = True
-        print()
-        if result.failed:
-            complain(f"{count(len(result.failed), 'passage')} of {path} failed: {result.failed[0].error}")
-            failed = True
-    raise typer.Exit(int(failed))
+    options: dict[str, Any] = {"top": int(top) if top.isdecimal() else "all", "recall": recall, "method": method}
+    options |= {"scorer": scorer, "party": party, "checklist": checklist, "attachments": attach or [], "docx": docx}
+    options |= {"model": model, "base_url": base_url, "store": store, "ray": ray}
+    options |= {"max_cost": max_cost, "price": read_price(price), "concurrency": concurrency}
+    has_folder = any(map(os.path.isdir, contracts))
+    kept = "The reports so far are kept" if has_folder else "The answers so far are stored"
+    try:
+        with interruptible(store or has_folder, kept), progress_display() as progress:
+            portfolio = review_portfolio(contracts, output, checks, on_result=_show, progress=progress, **options)
+    except CostLimitError as error:
+        raise CostLimitError(f"{error}{f' {kept}: run again to go on.' * (store or has_folder)}") from None
+    if portfolio.page:
+        print(*portfolio_summary(portfolio), sep="\n")
+    raise typer.Exit(int(bool(portfolio.failures)))
 
 
-def _folders(contracts: list[Path], output: Path) -> dict[Path, Path]:
-    owners: dict[str, Path] = {}
-    for path in contracts:
-        if owners.setdefault(path.stem.casefold(), path).resolve() != path.resolve():
-            other = owners[path.stem.casefold()]
-            raise SettingError(f"{other} and {path} would share one report: review them with different -o folders.")
-    return {path: output / (path.stem if path.stem.strip(".") else "contract") for path in owners.values()}
+def _show(result: "Result") -> None:
+    """A summary of a file that was named, and a line for one of a folder's."""
+    from promptclf.cli.summary import summary
+
+    if result.report and result.named:
+        print(*summary(result.review()), f"Report: {result.report}", sep="\n")
+        print(f"Word comments: {result.comments}\n" if result.comments else "", flush=True)
+    elif result.report:
+        print(f"Report: {one_line(printable(result.report))}", flush=True)
+    if result.error:
+        complain(result.error)

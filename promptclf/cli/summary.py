@@ -5,6 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from promptclf.batch.portfolio import Portfolio
 from promptclf.cli.terminal import count, duration, one_line
 from promptclf.reports.places import place
 from promptclf.reports.wording import plain_label
@@ -28,6 +29,18 @@ def summary(review: Review) -> Iterator[str]:
         for question in finding.open_questions:
             yield textwrap.fill(one_line(question.text), width, initial_indent="   ? ", subsequent_indent="     ")
     yield ""
+
+
+def portfolio_summary(portfolio: Portfolio) -> Iterator[str]:
+    unread = sum(result.report is None for result in portfolio.failures)
+    others = {"done already": portfolio.unchanged, "not reviewed": unread}
+    counts = [f"{number} {what}" for what, number in others.items() if number]
+    in_part = len(portfolio.failures) - unread
+    yield ", ".join(
+        [f"{count(portfolio.reviewed, 'contract')} reviewed" + f" ({in_part} in part)" * bool(in_part), *counts]
+    )
+    yield f"Portfolio: {portfolio.page}"
+    yield f"Spreadsheet: {portfolio.workbook}"
 
 
 def _ambiguity(review: Review) -> str:

@@ -49,7 +49,9 @@ def progress_display() -> Iterator[Progress]:
 
     console = Console(stderr=True)
     columns = (bars.SpinnerColumn(), "{task.description}", bars.BarColumn(), "{task.fields[state]}")
-    display = bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    display = bars.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=sys.stdout.isatty()
+    )
     task = display.add_task("", state="", visible=False)
     current, started, logged, instant = "", 0.0, time.monotonic(), 0
 

@@ -1,11 +1,12 @@
 """Turns a model spec into a model."""
 
 import os
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from promptclf.errors import ModelError
-from promptclf.models.base import Model
+from promptclf.models.base import Answers, Model, Request, Usage
 from promptclf.models.budget import MeteredModel
 from promptclf.progress import Progress, no_progress
 
@@ -59,6 +60,34 @@ def load_model(
     if not path.is_file():
         raise ModelError(f"There is no model file at {path}.")
     return _local_model(path, (path.stat().st_size, path.stat().st_mtime_ns), thinking)
+
+
+class LazyModel(Model):
+    """Calls `load` when it is first needed, so that work which asks no model downloads none."""
+
+    def __init__(self, load: Callable[[], Model]) -> None:
+        self._load = load
+
+    @cached_property
+    def loaded(self) -> Model:
+        return self._load()
+
+    @cached_property
+    def identity(self) -> str:  # type: ignore[override]
+        return self.loaded.identity
+
+    @cached_property
+    def remembers(self) -> int | None:  # type: ignore[override]
+        return self.loaded.remembers
+
+    def answer(self, requests: Sequence[Request]) -> Answers:
+        return self.loaded.answer(requests)
+
+    def fits(self, request: Request) -> bool:
+        return self.loaded.fits(request)
+
+    def estimate(self, request: Request) -> Usage:
+        return self.loaded.estimate(request)
 
 
 def is_hosted(model: object) -> bool:

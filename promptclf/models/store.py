@@ -1,5 +1,6 @@
 """The answer store: one SQLite file that is cache, resume point and audit trail."""
 
+import copy
 import hashlib
 import json
 import os
@@ -8,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from promptclf.errors import StoreError
 from promptclf.files import home, printable
@@ -128,11 +130,18 @@ class StoredModel(Model):
 
     def __init__(self, model: Model, store: AnswerStore, source: Source | None = None) -> None:
         self.model, self.store, self.sources = model, store, [source] if source else []
-        self.identity, self.remembers = model.identity, model.remembers
 
-    def also_from(self, sources: Sequence[Source]) -> "StoredModel":
+    @cached_property
+    def identity(self) -> str:  # type: ignore[override]
+        return self.model.identity
+
+    @cached_property
+    def remembers(self) -> int | None:  # type: ignore[override]
+        return self.model.remembers
+
+    def also_from(self, sources: Sequence[Source]) -> Self:
         """The same model and store, for requests that may hold the text of these other documents too."""
-        stored = StoredModel(self.model, self.store)
+        stored = copy.copy(self)
         stored.sources = [*self.sources, *sources]
         return stored
 

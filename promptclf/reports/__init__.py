@@ -4,24 +4,32 @@ import os
 from pathlib import Path
 
 from promptclf.files import write_private
-from promptclf.reports.obligations import remove_obligations, write_obligations
+from promptclf.reports.obligations import obligations_workbook, replace_obligations
 from promptclf.reports.page import review_html
 from promptclf.reports.word import write_docx
 from promptclf.review import Review
 
-__all__ = ["REPORT_FILES", "review_html", "write_docx", "write_review"]
+__all__ = ["REPORT_FILES", "report_files", "review_html", "write_docx", "write_report_files", "write_review"]
 
-REPORT_FILES = ("review.json", "review.html", "obligations.xlsx")
+DATA, PAGE, OBLIGATIONS = REPORT_FILES = ("review.json", "review.html", "obligations.xlsx")
 """What `write_review` may replace or remove."""
 
 
 def write_review(review: Review, folder: str | os.PathLike[str]) -> Path:
     """Write review.json, review.html and, if that check ran, obligations.xlsx. Returns the page's path."""
-    data, page, obligations = (Path(folder, name) for name in REPORT_FILES)
-    write_private(data, review.model_dump_json(indent=1).encode())
-    write_private(page, review_html(review).encode())
+    return write_report_files(report_files(review), Path(folder))
+
+
+def report_files(review: Review) -> dict[str, bytes]:
+    """Each file's content, by its name."""
+    files = {DATA: review.model_dump_json(indent=1).encode(), PAGE: review_html(review).encode()}
     if any(run.name == "obligations" for run in review.checks):
-        write_obligations(review, obligations)
-    else:
-        remove_obligations(obligations)
-    return page
+        files[OBLIGATIONS] = obligations_workbook(review)
+    return files
+
+
+def write_report_files(files: dict[str, bytes], folder: Path) -> Path:
+    for name in (DATA, PAGE):
+        write_private(folder / name, files[name])
+    replace_obligations(folder / OBLIGATIONS, files.get(OBLIGATIONS))
+    return folder / PAGE

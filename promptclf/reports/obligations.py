@@ -1,12 +1,12 @@
 """Who must do what, as a workbook."""
 
+import io
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
-from promptclf.files import open_private
+from promptclf.files import keep_edited, write_private
 from promptclf.reports.places import deadlines, further
 from promptclf.reports.wording import MODALITIES, plain_label
 from promptclf.review import Finding, Review
@@ -28,7 +28,7 @@ def by_party(findings: Iterable[Finding], own_side: str | None) -> dict[str | No
     }
 
 
-def write_obligations(review: Review, path: Path) -> None:
+def obligations_workbook(review: Review) -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font
 
@@ -51,15 +51,17 @@ def write_obligations(review: Review, path: Path) -> None:
             if number == 0:
                 cell.font = bold
         sheet.append(cells)
-    if path.is_file() and not _is_untouched(path):
-        names = (path.with_stem(f"{path.stem} (edited {number})") for number in count(1))
-        path.rename(next(name for name in names if not name.exists()))
-    with open_private(path) as file:
-        book.save(file)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
 
 
-def remove_obligations(path: Path) -> None:
-    if _is_untouched(path):
+def replace_obligations(path: Path, workbook: bytes | None) -> None:
+    """With no new workbook, the earlier one goes. One that the user has edited is kept."""
+    if workbook is not None:
+        if path.is_file() and not _is_untouched(path):
+            keep_edited(path)
+        write_private(path, workbook)
+    elif _is_untouched(path):
         path.unlink()
 
 

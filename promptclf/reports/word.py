@@ -14,6 +14,7 @@ from promptclf.reports.wording import count, deadline_name, headline, plain_labe
 from promptclf.review import Finding, Review, Span
 from promptclf.task import listed
 
+COMMENTS = "review.docx"
 QUOTED = 300  # characters of another passage
 UNEXAMINED = 10  # sentences at most, when other checks share the margin
 
@@ -26,14 +27,19 @@ def write_docx(review: Review, contract: Contract, folder: str | os.PathLike[str
 
     Raises DocumentError if that DOCX has changed since it was read, or would itself be replaced.
     """
+    if review.text != contract.text:
+        raise SettingError(f"The review of {review.name} is of another text than the contract {contract.name}.")
+    target = Path(folder, COMMENTS)
+    if contract.path:
+        keep_original(contract.path, target)
+    write_private(target, commented(review, contract))
+    return target
+
+
+def commented(review: Review, contract: Contract) -> bytes:
     from promptclf.documents.word.comments import Comment
     from promptclf.documents.word.writing import with_comments
 
-    if review.text != contract.text:
-        raise SettingError(f"The review of {review.name} is of another text than the contract {contract.name}.")
-    target = Path(folder, "review.docx")
-    if contract.path:
-        keep_original(contract.path, target)
     paragraphs: dict[tuple[int, int], list[str]] = defaultdict(list)
     if (overall := list(_overall(review))) and contract.clauses:
         paragraphs[contract.clauses[0].start, contract.clauses[0].end] += overall
@@ -42,8 +48,7 @@ def write_docx(review: Review, contract: Contract, folder: str | os.PathLike[str
         for about, remark in _ambiguity(review, finding) if finding.check == "ambiguity" else _concern(finding):
             if about.start is not None and about.end is not None:
                 paragraphs[about.start, about.end] += remark
-    write_private(target, with_comments(contract, [Comment(*span, texts) for span, texts in paragraphs.items()]))
-    return target
+    return with_comments(contract, [Comment(*span, texts) for span, texts in paragraphs.items()])
 
 
 def keep_original(original: Path, report: Path) -> None:

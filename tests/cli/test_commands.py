@@ -12,6 +12,7 @@ import pytest
 from huggingface_hub.constants import HF_HUB_CACHE
 
 from promptclf import Review
+from promptclf.batch.ledger import LEDGER
 from promptclf.reports import REPORT_FILES
 from promptclf.retrieval import embedder, reader
 
@@ -62,7 +63,7 @@ def test_a_review_on_a_local_model_needs_no_hub_and_no_store_keeps_nothing(examp
     assert code == 0
     assert {check.name: check.read for check in result().checks}["ambiguity"]["attributes"] == 2
     assert f"{len(result().unexamined)} flagged but not examined" in out
-    assert sorted(path.name for path in Path().rglob("*") if path.is_file()) == sorted(REPORT_FILES)
+    assert sorted(path.name for path in Path().rglob("*") if path.is_file()) == sorted([*REPORT_FILES, LEDGER])
 
 
 def test_the_same_job_runs_on_llama_server(example, llama_server):
@@ -87,7 +88,7 @@ def test_a_killed_run_repeats_no_stored_request(example, server, hosted):
             assert stalled.acquire(timeout=120)
         process.kill()
     release.set()
-    assert not list(Path("reviews").iterdir())
+    assert [path.name for path in Path("reviews").iterdir()] == [LEDGER]
 
     server.requests.clear()
     assert run("review", example, *hosted)[0] == 0
@@ -159,7 +160,8 @@ def test_an_attachment_answers_and_can_be_cleared(server, home):
     [
         ("empty.txt", "is empty"),
         ("binary.txt", "binary data"),
-        ("a.txt a.md", "would share one report"),
+        ("a.txt --recall 90", "recall must be"),
+        ("a.txt --ray head", "HOST:PORT"),
         ("a.txt --with gone.pdf", "gone.pdf does not exist"),
         ("a.txt --top some", "--top must be"),
         ("a.txt -o empty.txt", "empty.txt"),
@@ -224,3 +226,16 @@ def test_a_full_review_is_summed_up_and_puts_the_user_s_side_first(example):
     assert code == 1 and "other.txt: 'tickets' is not a party" in errors
     assert all(f"  {check.title}: " in out for check in result().checks) and len(result().checks) == 7
     assert result().party == result().of("obligations")[0].party == "Tickets"
+
+
+def test_a_folder_is_summed_up_and_a_second_run_skips_it():
+    for name in ("deals/2026/msa.txt", "deals/2027/msa.txt", "deals/cut.pdf"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text("Supplier shall deliver the goods promptly.")
+    arguments = ["review", "deals", "--checks", "ambiguity", "--top", "0"]
+    code, out, errors = run(*arguments)
+    assert (code, out.count("Report: "), len(errors.splitlines())) == (1, 2, 1)
+    assert "2 contracts reviewed, 1 not reviewed" in out and "portfolio.html" in out
+    Path("deals/cut.pdf").unlink()
+    code, out, _ = run(*arguments)
+    assert code == 0 and out.startswith("0 contracts reviewed, 2 done already")

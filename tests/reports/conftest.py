@@ -1,8 +1,10 @@
 import re
+from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from promptclf import parse_contract
+from promptclf import parse_contract, write_review
 from promptclf.review import CheckRun, Finding, Review
 from promptclf.review.spans import span_at
 
@@ -72,3 +74,35 @@ def full_review(deal):
     checks["topics"].note = "Most provisions had no clear topic."
     fields = {"name": deal.name, "text": deal.text, "party": BUYER, "model": None, "sentences": 37, "seconds": 1}
     return Review(**fields, checks=list(checks.values()), findings=findings)
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"))
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a review or a file in a new profile. No page may log an error or fetch anything."""
+    contexts, faults = [], []
+
+    def is_opened(request):
+        return request.is_navigation_request() and request.url.startswith("file:") and not request.frame.parent_frame
+
+    def visit(source, width=1366, before="", **options):
+        url = (source if isinstance(source, Path) else write_review(source, tmp_path)).as_uri()
+        contexts.append(context := browser.new_context(viewport={"width": width, "height": 768}, **options))
+        context.set_default_timeout(20_000)
+        context.on("request", lambda request: is_opened(request) or faults.append(request.url))
+        context.on("console", lambda message: faults.append(message.text))
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.add_init_script(before)
+        page = context.new_page()
+        page.goto(url)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -1,11 +1,9 @@
 import csv
 import json
 import random
-from pathlib import Path
 
 import pypdfium2
 import pytest
-from playwright.sync_api import sync_playwright
 
 from promptclf import AmbiguityDetector, Task, parse_contract, review_contract, write_review
 from promptclf.classifiers.labelled import read_labelled_table
@@ -15,35 +13,6 @@ from promptclf.reports.page.marks import Mark, paragraphs
 from promptclf.reports.page.outline import Card
 
 PAINTED = "all => all.filter(e => getComputedStyle(e).backgroundColor != 'rgba(0, 0, 0, 0)').map(e => e.textContent)"
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"))
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a review or a file in a new profile. No page may log an error or fetch anything."""
-    contexts, faults = [], []
-
-    def visit(source, width=1366, before="", **options):
-        url = (source if isinstance(source, Path) else write_review(source, tmp_path)).as_uri()
-        contexts.append(context := browser.new_context(viewport={"width": width, "height": 768}, **options))
-        context.set_default_timeout(20_000)
-        context.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
-        context.on("console", lambda message: faults.append(message.text))
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.add_init_script(before)
-        page = context.new_page()
-        page.goto(url)
-        return page
-
-    yield visit
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 def card(page, title):

@@ -83,3 +83,11 @@ byId("findings").addEventListener("keydown", (event) => {
     action(card);
   }
 });
+
+// A link from the portfolio names a finding.
+const linked = byId(location.hash.slice(1));
+if (linked?.matches("article")) {
+  showCard(linked);
+  const pin = contract.querySelector(".pin[data-current]");
+  if (pin && isBeside()) scrollContract(pin);
+}
