@@ -1,80 +1,131 @@
-"""Cross-validates the default pipeline by contract on the labelled sentences, stage by stage."""
+"""Cross-validates the ambiguity check by contract on the labelled sentences: the fast scorer, or every stage."""
 
 import argparse
+import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from data import Labelled, cuad_text, labelled_sentences
 from intervals import with_interval
-from sklearn import metrics
+from numpy.typing import NDArray
+from scipy.stats import rankdata
 from sklearn.model_selection import StratifiedGroupKFold
 
 from promptclf import AmbiguityDetector, Finding, parse_contract
-from promptclf.models import AnswerStore, StoredModel, load_model
 from promptclf.review.ambiguity.detector import TIERS
-from promptclf.review.ambiguity.questions import attribute_request
-from promptclf.review.ambiguity.sentences import Sentence
+from promptclf.review.ambiguity.scorer import BASE, THRESHOLD
+
+RECALLS = (0.9, 0.95, 0.98)
+
+Array = NDArray[np.generic]
+Measure = Callable[[Array, Array], float]
+"""Takes the truth, and flags or scores with a row for each repeat. Gives the mean over the repeats."""
+
+
+def of_counts(formula: Callable[..., Array]) -> Measure:
+    def measure(truth: Array, flags: Array) -> float:
+        cells = ((flags & truth), (flags & ~truth), (~flags & truth), (~flags & ~truth))
+        return formula(*(cell.sum(axis=1).astype(float) for cell in cells)).mean()
+
+    return measure
+
+
+def mcc(tp: Array, fp: Array, fn: Array, tn: Array) -> Array:
+    return (tp * tn - fp * fn) / np.sqrt(np.maximum((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn), 1))
+
+
+def auc(truth: Array, scores: Array) -> float:
+    return (rankdata(scores, axis=1)[:, truth].mean() - (truth.sum() + 1) / 2) / (~truth).sum()
+
+
+def top_tenth(truth: Array, scores: Array) -> float:
+    return truth[np.argsort(-scores)[:, : round(len(truth) / 10)]].mean()
+
 
 MEASURES = {
-    "Accuracy": metrics.accuracy_score,
-    "MCC": metrics.matthews_corrcoef,
-    "Precision": metrics.precision_score,
-    "Recall": metrics.recall_score,
-    "F2": lambda truth, flags: metrics.fbeta_score(truth, flags, beta=2),
+    "Accuracy": of_counts(lambda tp, fp, fn, tn: (tp + tn) / (tp + fp + fn + tn)),
+    "MCC": of_counts(mcc),
+    "Precision": of_counts(lambda tp, fp, fn, tn: tp / (tp + fp)),
+    "Recall": of_counts(lambda tp, fp, fn, tn: tp / (tp + fn)),
+    "F2": of_counts(lambda tp, fp, fn, tn: 5 * tp / (5 * tp + 4 * fn + fp)),
 }
 
 
+def unread(rows: list[Labelled]) -> Array:
+    """The rows of the contracts that were set aside before the model-labelled sentences and settings were made."""
+    names = sorted({row.contract for row in rows})
+    return np.isin([row.contract for row in rows], random.Random(0).sample(names, len(names) // 2))
+
+
 def folds(rows: list[Labelled], model: str, seed: int) -> Iterator[tuple[AmbiguityDetector, list[int]]]:
-    """A detector refitted without each fold's contracts, and that fold's rows."""
+    """A detector fitted without each fold's contracts, and that fold's rows."""
     columns = [np.array(column) for column in zip(*((r.sentence, r.ambiguous, r.contract) for r in rows), strict=True)]
     for train, test in StratifiedGroupKFold(5, shuffle=True, random_state=seed).split(*columns):
-        yield AmbiguityDetector(model).fit(*(column[train].tolist() for column in columns)), test.tolist()
+        detector = AmbiguityDetector(model, scorer=BASE)
+        yield detector.fit(*(column[train].tolist() for column in columns)), test.tolist()
 
 
-def assess(rows: list[Labelled], model: str, seed: int, scorer_only: bool) -> list[Finding]:
-    findings: dict[int, Finding] = {}
+def score(rows: list[Labelled], seeds: range) -> tuple[Array, dict[str, Array]]:
+    """The held-out scores, and the flags at each operating point. Each fold sets its own thresholds."""
+    scores, thresholds = np.zeros((len(seeds), len(rows))), np.zeros((len(RECALLS), len(seeds), len(rows)))
+    for repeat, seed in enumerate(seeds):
+        for detector, test in folds(rows, "local", seed):
+            scores[repeat, test] = detector.scorer_.score([rows[i].sentence for i in test])
+            thresholds[:, repeat, test] = [[detector.scorer_.threshold(recall)] for recall in RECALLS]
+    flags = {"Flag everything": scores >= 0, "Fast scorer": scores >= THRESHOLD}
+    return scores, flags | {f"--recall {r}": scores >= least for r, least in zip(RECALLS, thresholds, strict=True)}
+
+
+def examine(rows: list[Labelled], model: str, seed: int) -> dict[str, Array]:
+    """The flags after each later stage. A failed row counts as wrong."""
+    found: dict[int, Finding] = {}
     for detector, test in folds(rows, model, seed):
-        contracts = {name: parse_contract(cuad_text(name), name) for name in sorted({rows[i].contract for i in test})}
-        if not scorer_only:
-            # A contract has about three rows, too few to fill a batch, so the fold's questions are stored first.
-            given = [Sentence.given(contracts[rows[i].contract], rows[i].sentence) for i in test]
-            scores = detector.scorer_.score([sentence.plain for sentence in given])
-            flagged = [sentence for sentence, score in zip(given, scores, strict=True) if score >= 0.5]
-            StoredModel(load_model(model), AnswerStore()).generate([attribute_request(s, True) for s in flagged])
-        detector.top = 0 if scorer_only else "all"
-        for name, contract in contracts.items():
+        for name in sorted({rows[i].contract for i in test}):
             mine = [i for i in test if rows[i].contract == name]
-            findings |= zip(mine, detector.assess(contract, [rows[i].sentence for i in mine]), strict=True)
-        print(f"{len(findings)} of {len(rows)} sentences", file=sys.stderr)
-    return [findings[i] for i in range(len(rows))]
+            findings = detector.assess(parse_contract(cuad_text(name), name), [rows[i].sentence for i in mine])
+            found |= zip(mine, findings, strict=True)
+        print(f"{len(found)} of {len(rows)} sentences", file=sys.stderr)
+    findings = [found[i] for i in range(len(rows))]
+    failed, wrong = [f.status != "ok" for f in findings], [not row.ambiguous for row in rows]
+    questions = [question for finding in findings for question in finding.questions]
+    print(f"{sum(failed)} failed; {len(questions)} questions, {sum(q.answered for q in questions)} set aside")
+    return {
+        "+ attribute prompt": np.where(failed, wrong, [[f.label != "clear" for f in findings]]),
+        "+ retrieval": np.where(failed, wrong, [[f.label == "ambiguous" for f in findings]]),
+    }
 
 
-def report(rows: list[Labelled], findings: list[Finding], scorer_only: bool) -> None:
-    truth, contracts = np.array([row.ambiguous for row in rows]), [row.contract for row in rows]
-    scores, failed = np.array([f.score for f in findings]), np.array([f.status != "ok" for f in findings])
-    stages = {"Flag everything": np.ones(len(rows), bool), "Fast scorer": scores >= 0.5}
-    if not scorer_only:  # a failed row counts as wrong
-        stages["+ attribute prompt"] = np.where(failed, ~truth, [f.label != "clear" for f in findings])
-        stages["+ retrieval"] = np.where(failed, ~truth, [f.label == "ambiguous" for f in findings])
+def report(rows: list[Labelled], scores: Array, stages: dict[str, Array], chosen: Array) -> None:
+    truth = np.array([row.ambiguous for row in rows])[chosen]
+    contracts = np.array([row.contract for row in rows])[chosen].tolist()
+
+    def cell(values: Array, measure: Measure) -> str:
+        values = values[:, chosen]
+        return with_interval(lambda i: measure(truth[i], values[:, i]), contracts)
+
     print(f"| Stage | {' | '.join(MEASURES)} |")
     for stage, flags in stages.items():
-        cells = [with_interval(lambda i, m=m, f=flags: m(truth[i], f[i]), contracts) for m in MEASURES.values()]
-        print(f"| {stage} | {' | '.join(cells)} |")
-    print("ROC AUC:", with_interval(lambda i: metrics.roc_auc_score(truth[i], scores[i]), contracts))
-    for tier in [*TIERS, None]:
-        mine = np.array([finding.tier == tier for finding in findings])
-        print(
-            f"Tier {tier}: {mine.sum()} rows, mean score {scores[mine].mean():.2f}, ambiguous {truth[mine].mean():.2f}"
-        )
-    questions = [question for finding in findings for question in finding.questions]
-    print(f"{failed.sum()} failed; {len(questions)} questions, {sum(q.answered for q in questions)} set aside")
+        print(f"| {stage} | {' | '.join(map(partial(cell, flags), MEASURES.values()))} |")
+    print(f"ROC AUC {cell(scores, auc)}; precision on the top tenth {cell(scores, top_tenth)}")
+    scores, most = scores[:, chosen], np.inf
+    for tier, least in (TIERS | {"low": THRESHOLD, "not flagged": 0}).items():
+        repeats, columns = np.nonzero((scores >= least) & (scores < most))
+        mean, share, most = scores[repeats, columns].mean(), truth[columns].mean(), least
+        print(f"Tier {tier}: {len(columns) / len(scores):.0f} rows, mean score {mean:.2f}, ambiguous {share:.2f}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="local")
     parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--repeats", type=int, default=5, help="of the scorer's folds; the later stages take the first")
     parser.add_argument("--scorer-only", action="store_true")
     options, labelled = parser.parse_args(), labelled_sentences()
-    report(labelled, assess(labelled, options.model, options.seed, options.scorer_only), options.scorer_only)
+    held_out, flagged = score(labelled, range(options.seed, options.seed + options.repeats))
+    if not options.scorer_only:
+        flagged |= examine(labelled, options.model, options.seed)
+    for title, part in (("All", np.ones(len(labelled), bool)), ("Unread", unread(labelled))):
+        print(f"\n{title}: {part.sum()} sentences")
+        report(labelled, held_out, flagged, part)

@@ -19,7 +19,7 @@ from promptclf.progress import Progress
 from promptclf.prompt_files import PROMPTS
 from promptclf.review import AmbiguityDetector, Finding
 from promptclf.review.ambiguity.detector import METHODS
-from promptclf.review.ambiguity.scorer import SHIPPED
+from promptclf.review.ambiguity.scorer import BASE, SHIPPED
 
 
 class Detecting(Contender):
@@ -60,6 +60,7 @@ class Detecting(Contender):
         detector, fit = AmbiguityDetector(meter or "local", method=method, top=top, store=False), Fit(labels=0)
         if self.staged and self.parameters["refit"]:
             started, truth = time.perf_counter(), [self.positive in row.labels for row in train]
+            detector.scorer = BASE  # the shipped scorer may have seen the test rows
             detector.fit([row.fields[0] for row in train], truth, contracts_of(train))
             fit = Fit(labels=len(train), usage=Usage(seconds=time.perf_counter() - started))
 

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, Self
 
-from promptclf.classifiers.labelled import read_labelled_table
 from promptclf.documents import Contract
 from promptclf.errors import SettingError
 from promptclf.models import Model
 from promptclf.progress import Progress, no_progress
 from promptclf.retrieval import embedder, reader
 from promptclf.review.ambiguity.answers import check_answers, check_answers_as_published
+from promptclf.review.ambiguity.fitting import adapt, starting_scorer
+from promptclf.review.ambiguity.labels import read_decisions, truths
 from promptclf.review.ambiguity.merging import merge_across
 from promptclf.review.ambiguity.questions import write_questions
 from promptclf.review.ambiguity.scorer import Scorer, shipped_scorer
@@ -20,7 +21,6 @@ from promptclf.review.ambiguity.verdicts import give_verdicts
 from promptclf.review.check import Check, Outcome
 from promptclf.review.context import ReviewContext
 from promptclf.review.results import Finding, Tier
-from promptclf.task import Task
 
 METHODS = {
     "staged": "A trained scorer reads every sentence. The language model writes questions about the likeliest, "
@@ -33,8 +33,6 @@ METHODS = {
 }
 TIERS: dict[Tier, float] = {"high": 0.8, "medium": 0.65, "low": 0.0}  # the least score of each, if it is flagged
 
-_LABELS: dict[object, bool] = {True: True, False: False, "ambiguous": True, "not ambiguous": False, "clear": False}
-
 
 class AmbiguityDetector(Check):
     """Finds a contract's ambiguous sentences, and the questions that they raise.
@@ -46,7 +44,7 @@ class AmbiguityDetector(Check):
         recall: The share of ambiguous sentences that the fast scorer should flag. By default it flags scores from 0.5.
         base_url: The server for an "openai:NAME" model.
         store: True for the default answer store, a path for another, False to keep nothing.
-        scorer: A file from `save_scorer`, to use in place of the shipped weights.
+        scorer: A file from `save_scorer`, to use in place of the shipped weights, and for `fit` to start from.
         progress: Called with a step's description, the units done and the units in all.
     """
 
@@ -80,21 +78,21 @@ class AmbiguityDetector(Check):
         labels: Iterable[object] | None = None,
         groups: Iterable[Hashable] | None = None,
     ) -> Self:
-        """Refit the fast scorer. Labels are booleans, 1 and 0, or "ambiguous" and "not ambiguous" in any case.
+        """Adapt the fast scorer. Labels are booleans, 1 and 0, or "ambiguous" and "not ambiguous" in any case.
 
-        `groups` names each sentence's contract, so that scores are calibrated on contracts that were held out.
+        `groups` names each sentence's contract, so that the fit is checked on contracts that were held out.
         In place of all three, give the path of a labelled table, such as a report's decisions.
         """
         if isinstance(sentences, str | os.PathLike) and labels is None:
-            table = read_labelled_table(sentences, Task.load("ambiguity"))
-            return self.fit([text for (text,) in table.rows], [label for (label,) in table.labels], table.groups)
+            return self.fit(*read_decisions([sentences]))
         if isinstance(sentences, os.PathLike) or labels is None:
             raise SettingError("Give sentences and their labels, or the path of a labelled table alone.")
-        texts, truths = _strings(sentences), [_truth(label, row) for row, label in enumerate(labels)]
+        texts, truth = _strings(sentences), truths(labels)
         contracts = None if groups is None else list(groups)
-        if len(truths) != len(texts) or (contracts is not None and len(contracts) != len(texts)):
+        if len(truth) != len(texts) or (contracts is not None and len(contracts) != len(texts)):
             raise SettingError("There must be one label, and one group if any, for each sentence.")
-        self.scorer_ = Scorer.fit(texts, truths, contracts)
+        start = Scorer.load(self.scorer) if self.scorer else starting_scorer(texts)
+        self.scorer_ = adapt(start, texts, truth, contracts)
         return self
 
     def save_scorer(self, path: str | os.PathLike[str]) -> None:
@@ -194,10 +192,3 @@ def _strings(sentences: Iterable[str]) -> list[str]:
         if not isinstance(text, str) or not text.strip():
             raise SettingError(f"Sentence {row} is {text!r}, not text.")
     return texts
-
-
-def _truth(label: object, row: int) -> bool:
-    truth = _LABELS.get(" ".join(label.lower().split()) if isinstance(label, str) else label)
-    if truth is None:
-        raise SettingError(f"Label {row} is {label!r}. Use True and False, or 'ambiguous' and 'not ambiguous'.")
-    return truth

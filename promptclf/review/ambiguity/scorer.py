@@ -3,8 +3,9 @@
 import json
 import os
 import re
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,18 +17,18 @@ from safetensors.numpy import save
 from scipy import sparse
 from scipy.special import expit
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedGroupKFold
 
 from promptclf.errors import SettingError
 from promptclf.files import write_private
 from promptclf.review.ambiguity.cues import KINDS, find_cues
 
-FORMAT_VERSION = 1  # covers the features too: a change to them or to the cues needs a new version
+FORMAT_VERSION = 2  # covers the features too: a change to them or to the cues needs a new version
 SHIPPED = Path(__file__).with_name("scorer.safetensors")
-FOLDS = 5
+BASE = SHIPPED.with_name("base.safetensors")
+"""The shipped scorer before it met the public labelled sentences: fitted on model-labelled ones alone."""
+THRESHOLD = 0.5
 
-_GRAMS: dict[str, dict[str, Any]] = {
+GRAMS: dict[str, dict[str, Any]] = {
     "words": {"ngram_range": (1, 2)},
     "characters": {"analyzer": "char_wb", "ngram_range": (2, 5)},
 }
@@ -35,96 +36,85 @@ _SIGNS = [
     re.compile(p, re.I) for p in (r"\d", r"\b(?:section|exhibit|article|schedule|annex|appendix|clause)\b", '["“]')
 ]
 _CUE_WEIGHT = 0.4  # of the cue features, beside n-gram vectors of length one
+CUE_FEATURES = len(KINDS) + len(_SIGNS) + 3  # the last columns, which begin with the kinds
 
 Scores = NDArray[np.float64]
+Vectorisers = list[tuple[str, TfidfVectorizer]]
+"""Each with its kind of n-gram."""
 
 
 @dataclass(frozen=True)
 class Scorer:
-    vectorisers: dict[str, TfidfVectorizer]
+    vectorisers: Vectorisers
     weights: Scores
     bias: float
-    held_out: Scores
+    held_out: Scores = field(default_factory=lambda: np.empty(0))
     """The scores that ambiguous sentences got while they were held out, in rising order."""
-
-    def threshold(self, recall: float | None) -> float:
-        """The least score to flag, so that a new ambiguous sentence is flagged with a chance of at least `recall`."""
-        if recall is None:
-            return 0.5
-        if isinstance(recall, bool) or not isinstance(recall, int | float) or not 0 < recall <= 1:
-            raise SettingError(f"recall must be above 0 and at most 1, such as 0.9, not {recall!r}.")
-        if not len(self.held_out):
-            raise SettingError("This scorer was saved without held-out scores, which recall needs: fit it again.")
-        missed = int((1 - recall) * (len(self.held_out) + 1))
-        return float(self.held_out[missed - 1]) if missed else 0.0
+    seen: NDArray[np.uint32] = field(default_factory=lambda: np.empty(0, np.uint32))
+    """The `checksums` of the sentences that it was adapted to."""
 
     def score(self, sentences: Sequence[str]) -> Scores:
         """The probability that each sentence is ambiguous."""
         if not len(sentences):
             return np.empty(0)
-        return np.asarray(expit(_features(self.vectorisers, sentences) @ self.weights + self.bias))
+        return np.asarray(expit(features(self.vectorisers, sentences) @ self.weights + self.bias))
 
-    @classmethod
-    def fit(cls, sentences: Sequence[str], labels: Sequence[bool], groups: Sequence[Hashable] | None) -> "Scorer":
-        """Fit the weights, and calibrate them on held-out predictions (Platt scaling)."""
-        y = np.array(labels)
-        if min(y.sum(), (~y).sum()) < FOLDS:
-            raise SettingError(f"Fitting needs at least {FOLDS} ambiguous and {FOLDS} clear sentences.")
-        try:
-            vectorisers = {
-                name: TfidfVectorizer(sublinear_tf=True, min_df=2, **options).fit(sentences)
-                for name, options in _GRAMS.items()
-            }
-        except ValueError as error:
-            raise SettingError("Fitting needs sentences that have some words in common.") from error
-        x = _features(vectorisers, sentences)
-        model = LogisticRegression(solver="liblinear", random_state=0)
-        held_out = np.zeros(len(y))
-        by_contract = groups is not None and len(set(groups)) >= FOLDS
-        for train, test in StratifiedGroupKFold(FOLDS).split(x, y, groups if by_contract else np.arange(len(y))):
-            if y[train].any() and not y[train].all():
-                held_out[test] = model.fit(x[train], y[train]).decision_function(x[test])
-        platt = LogisticRegression().fit(held_out[:, None], y)
-        slope, offset = platt.coef_[0, 0], platt.intercept_[0]
-        if slope <= 0:  # too few rows to calibrate on; a negative slope would reverse the ranking
-            slope, offset = 1.0, 0.0
-        model.fit(x, y)
-        bias = float(slope * model.intercept_[0] + offset)
-        return cls(vectorisers, slope * model.coef_[0], bias, np.sort(expit(slope * held_out[y] + offset)))
+    def threshold(self, recall: float | None) -> float:
+        """The least score to flag, so that a new ambiguous sentence is flagged with a chance of at least `recall`."""
+        if recall is None:
+            return THRESHOLD
+        if isinstance(recall, bool) or not isinstance(recall, int | float) or not 0 < recall <= 1:
+            raise SettingError(f"recall must be above 0 and at most 1, such as 0.9, not {recall!r}.")
+        if not len(self.held_out):
+            raise SettingError("This scorer was saved without held-out scores, which recall needs: fit it again.")
+        missed = min(int((1 - recall) * (len(self.held_out) + 1)), len(self.held_out))
+        return float(self.held_out[missed - 1]) if missed else 0.0
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        tensors = {name: vectoriser.idf_ for name, vectoriser in self.vectorisers.items()}
-        tensors |= {"weights": self.weights, "bias": np.array([self.bias]), "held_out": self.held_out}
-        metadata = {name: json.dumps(list(v.get_feature_names_out())) for name, v in self.vectorisers.items()}
-        write_private(Path(path), save(tensors, {"format_version": str(FORMAT_VERSION), **metadata}))
+        tensors = {f"idf {number}": vectoriser.idf_ for number, (_, vectoriser) in enumerate(self.vectorisers)}
+        tensors |= {"weights": self.weights, "bias": np.array([self.bias])}
+        tensors |= {"held_out": self.held_out, "seen": self.seen}
+        grams = json.dumps([(kind, list(vectoriser.get_feature_names_out())) for kind, vectoriser in self.vectorisers])
+        write_private(Path(path), save(tensors, {"format_version": str(FORMAT_VERSION), "grams": grams}))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Scorer":
         try:
             with safe_open(path, "numpy") as file:
                 metadata = file.metadata() or {}
-                if (version := metadata["format_version"]) != str(FORMAT_VERSION):
-                    raise SettingError(f"The scorer {path} has format {version}: upgrade promptclf.")
-                vectorisers = {}
-                for name, options in _GRAMS.items():
-                    vocabulary = json.loads(metadata[name])
-                    vectorisers[name] = TfidfVectorizer(sublinear_tf=True, vocabulary=vocabulary, **options)
-                    vectorisers[name].idf_ = file.get_tensor(name)
-                held_out = file.get_tensor("held_out") if "held_out" in file.keys() else np.empty(0)  # noqa: SIM118
-                return cls(vectorisers, file.get_tensor("weights"), float(file.get_tensor("bias")[0]), held_out)
+                tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            weights, bias = tensors["weights"], float(tensors["bias"][0])
+            if (version := metadata["format_version"]) == "1":
+                return cls([_vectoriser(k, json.loads(metadata[k]), tensors[k]) for k in GRAMS], weights, bias)
+            if version != str(FORMAT_VERSION):
+                raise SettingError(f"The scorer {path} has format {version}: upgrade promptclf.")
+            grams = enumerate(json.loads(metadata["grams"]))
+            vectorisers = [_vectoriser(kind, vocabulary, tensors[f"idf {n}"]) for n, (kind, vocabulary) in grams]
+            return cls(vectorisers, weights, bias, tensors["held_out"], tensors["seen"])
         except (OSError, SafetensorError, KeyError) as error:
             raise SettingError(f"{path} is not a saved scorer: {error}") from error
 
 
 @cache
-def shipped_scorer() -> Scorer:
-    return Scorer.load(SHIPPED)
+def shipped_scorer(path: Path = SHIPPED) -> Scorer:
+    return Scorer.load(path)
 
 
-def _features(vectorisers: dict[str, TfidfVectorizer], sentences: Sequence[str]) -> sparse.csr_matrix:
+def features(vectorisers: Vectorisers, sentences: Sequence[str]) -> sparse.csr_matrix:
     texts = [" ".join(sentence.split()) for sentence in sentences]
     cues = sparse.csr_matrix(np.array([_cue_features(text) for text in texts]) * _CUE_WEIGHT)
-    return sparse.hstack([*(vectoriser.transform(texts) for vectoriser in vectorisers.values()), cues], "csr")
+    return sparse.hstack([*(vectoriser.transform(texts) for _, vectoriser in vectorisers), cues], "csr")
+
+
+def checksums(sentences: Iterable[str]) -> NDArray[np.uint32]:
+    """Of each sentence's letters and digits, whatever its case, spacing and punctuation."""
+    return np.array([zlib.crc32(re.sub(r"\W", "", text.lower()).encode()) for text in sentences], np.uint32)
+
+
+def _vectoriser(kind: str, vocabulary: list[str], idf: Scores) -> tuple[str, TfidfVectorizer]:
+    vectoriser = TfidfVectorizer(sublinear_tf=True, vocabulary=vocabulary, **GRAMS[kind])
+    vectoriser.idf_ = idf
+    return kind, vectoriser
 
 
 def _cue_features(text: str) -> list[float]:
