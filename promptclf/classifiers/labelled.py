@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from promptclf.classifiers.rows import as_text
-from promptclf.classifiers.targets import Labels, infer_task, parse_labels, parse_truth
+from promptclf.classifiers.targets import Labels, infer_task, is_blank, parse_labels, parse_truth
 from promptclf.documents.tables import Row, Table, read_table
+from promptclf.documents.tables.columns import GROUP_COLUMNS, TEXT_COLUMNS, find_column
 from promptclf.errors import SettingError, TableError
 from promptclf.task import Fields, Task, listed
 
-TEXT_COLUMNS = ("text", "clause", "clause_text", "sentence", "sentences", "provision", "passage", "content")
 LABEL_COLUMNS = ("label", "labels", "answer", "category", "class")
-GROUP_COLUMNS = ("contract", "contract_name", "contract_id", "document", "document_name", "company", "group")
 INPUT_SUFFIX = " (input)"  # a column named "party (input)" is the input "party"
 
 
@@ -48,11 +47,34 @@ class Inputs:
             usual = [name, *TEXT_COLUMNS] if name == "text" else [name, name + INPUT_SUFFIX]
             if position == 0 and _marked_inputs(table):  # they follow the text, whatever the task calls it
                 usual += TEXT_COLUMNS
-            columns[name] = _column(table, given[position : position + 1] or usual, "--column")
+            columns[name] = find_column(table, given[position : position + 1] or usual, "--column")
         return cls(names, columns, constants)
 
     def read(self, row: Row) -> Fields:
         return tuple(as_text(self.constants.get(name) or row.values[self.columns[name]]) for name in self.names)
+
+
+@dataclass(frozen=True)
+class LabelCells:
+    """Where a row's labels are: in one column, or ticked in a column for each label."""
+
+    column: str
+    ticks: Mapping[str, str]
+
+    @classmethod
+    def of(cls, table: Table, task: Task | None, given: str | None, optional: bool = False) -> "LabelCells":
+        """With `optional`, a table may have no labels, and then every row is blank."""
+        ticks = _tick_columns(table, task) if task and task.multi_label and not given else {}
+        if ticks or (optional and not (given or table.find(*LABEL_COLUMNS))):
+            return cls("", ticks)
+        return cls(find_column(table, [given] if given else LABEL_COLUMNS, "--label-column"), {})
+
+    def blank(self, row: Row) -> bool:
+        return all(is_blank(row.values[column]) for column in (self.column, *self.ticks.values()) if column)
+
+    def read(self, row: Row, task: Task) -> Labels:
+        ticked = [label for label, tick in self.ticks.items() if parse_truth(row.values[tick])]
+        return parse_labels(ticked if self.ticks else row.values[self.column], task)
 
 
 def read_labelled_table(
@@ -71,15 +93,16 @@ def read_labelled_table(
     table = read_table(Path(path), expected=expected, sheet=sheet)
     if not len(table):
         raise TableError(f"{table.path} has no rows.")
+    if table.find("model_label") and table.find("labelled_by") and not label_column:
+        raise TableError(f"{table.path} is model-labelled: give it a --teacher, or choose with --label-column.")
     if not (task or columns):
         names = [*names, *_marked_inputs(table)]
     constants = {name: value for name, value in (constants or {}).items() if not table.find(name, name + INPUT_SUFFIX)}
     inputs = Inputs.of(table, names, columns, constants)
 
-    ticks = _tick_columns(table, task) if task and task.multi_label and not label_column else {}
-    column = "" if ticks else _column(table, [label_column] if label_column else LABEL_COLUMNS, "--label-column")
+    cells = LabelCells.of(table, task, label_column)
     records = list(table)  # each pass over a table parses its file again
-    task = task or infer_task([_split(row.values[column]) for row in records], names)
+    task = task or infer_task([_split(row.values[cells.column]) for row in records], names)
 
     rows, labels = [], []
     for row in records:
@@ -87,12 +110,11 @@ def read_labelled_table(
             rows.append(inputs.read(row))
             if not all(rows[-1]):
                 raise SettingError(f"its {names[rows[-1].index('')]} is empty.")
-            ticked = [label for label, tick in ticks.items() if parse_truth(row.values[tick])]
-            labels.append(parse_labels(ticked if ticks else row.values[column], task))
+            labels.append(cells.read(row, task))
         except SettingError as error:
             raise TableError(f"{table.path}, row {row.number}: {error}") from None
 
-    group = _column(table, [group_column], "--group-column") if group_column else table.find(*GROUP_COLUMNS)
+    group = find_column(table, [group_column], "--group-column") if group_column else table.find(*GROUP_COLUMNS)
     groups = [as_text(row.values[group]) or f"row {row.number}" for row in records] if group else None
     working = table.find("reasoning")
     reasoning = [as_text(row.values[working]) for row in records] if working else None
@@ -115,13 +137,6 @@ def _tick_columns(table: Table, task: Task) -> dict[str, str]:
     if ticks and missing:
         raise TableError(f"{table.path} has a column for some labels, but none for {listed(missing)}.")
     return ticks
-
-
-def _column(table: Table, names: Sequence[str], option: str) -> str:
-    if column := table.find(*names):
-        return column
-    found = listed(repr(column[:40]) for column in table.columns)
-    raise TableError(f"{table.path} has no column {names[0]!r}. Its header has {found}: name one with {option}.")
 
 
 def _split(cell: object) -> object:

@@ -16,6 +16,7 @@ from promptclf.classifiers.targets import Coding
 from promptclf.errors import SettingError
 from promptclf.models import AnswerStore, CappedModel, Message, Model, StoredModel, Usage, load_model
 from promptclf.models.planning import Plan, Planner
+from promptclf.models.specs import is_hosted
 from promptclf.prediction import Prediction
 from promptclf.progress import Progress, no_progress
 from promptclf.prompting.asking import Asker
@@ -76,14 +77,14 @@ class PromptClassifier(Classifier):
         method = Method(auto if self.method == "auto" else self.method)
         training, coding = ([], Coding.of(task)) if y is None else read_labelled(X, y, task, groups, reasoning)
         pool = Pool([*training, *_own_examples(task)])
-        chooser = self._chooser(task, method, pool)
+        similarity = Similarity(task, pool) if method.settings.similarity else None
+        chooser = self._chooser(task, method, pool, similarity)
         method.check(task, chooser.shots)
         if method.settings.similarity and not self.calibrate:
             raise SettingError(f"{method.name} weighs its two signals by calibration: use zero_shot for raw scores.")
         # Sampling is for a method that samples, so that one setting serves a grid of methods.
         samples = (self.samples or method.settings.samples) if method.settings.temperature else 1
         asker = Asker(task, method, self._model(), samples, self.seed, exhaustive=not self.calibrate)
-        similarity = Similarity(task, pool) if method.settings.similarity else None
         self.task_, self.coding_ = task, coding
         self.prompter_ = Prompter(asker, chooser, similarity, training, self.calibrate, self.calibration_rows)
         return self
@@ -155,7 +156,7 @@ class PromptClassifier(Classifier):
         if self.selection not in ("auto", "fixed", "nearest"):
             raise SettingError(f"selection must be auto, fixed or nearest, not {self.selection!r}.")
 
-    def _chooser(self, task: Task, method: Method, pool: Pool) -> Chooser:
+    def _chooser(self, task: Task, method: Method, pool: Pool, similarity: Similarity | None) -> Chooser:
         many, usual = len(task.labels) > MANY_LABELS, method.settings.shots
         shots = max(usual, len(task.options)) if usual and not many else usual  # enough to show every label
         if self.shots is not None and method.shows_examples(task):
@@ -163,7 +164,10 @@ class PromptClassifier(Classifier):
         if shots and not pool.rows:
             raise SettingError(f"{method.name} needs examples: call fit(texts, labels), or give --train FILE.")
         nearest = self.selection == "nearest" or (self.selection == "auto" and many)
-        return Chooser(task, pool, shots, nearest, self.shortlist if many else None, int(self.seed), int(self.order))
+        # A hosted model reads a long list of labels quickly and well, so a shortlist could only lose it the right one.
+        ranks = not (task.multi_label or len(task.inputs) > 1 or is_hosted(self.model))
+        likeness, shortlist = similarity.scores if similarity and ranks else None, self.shortlist if many else None
+        return Chooser(task, pool, shots, nearest, shortlist, int(self.seed), int(self.order), likeness)
 
     def _model(self) -> Model:
         if isinstance(self.model, Model) and self.base_url:

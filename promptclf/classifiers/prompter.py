@@ -12,7 +12,7 @@ from sklearn.model_selection import GroupKFold
 from promptclf.classifiers.targets import indicators
 from promptclf.errors import ModelError
 from promptclf.models import Usage
-from promptclf.prediction import Prediction, Source
+from promptclf.prediction import Prediction, Source, for_each_row
 from promptclf.progress import Progress
 from promptclf.prompting.asking import Asker, Opinion
 from promptclf.prompting.calibration import Array, Calibration, Signals, observed_shares
@@ -53,11 +53,7 @@ class Prompter:
             probabilities = self.correction(progress).calibration.probabilities(self._signals(scored))
             corrected = dict(zip(scored, np.split(probabilities, len(scored)), strict=True))
         answers = {opinion.case.fields: self._prediction(opinion, corrected.get(opinion)) for opinion in opinions}
-        predictions = []
-        for row in rows:
-            predictions.append(answers[row])
-            answers[row] = replace(answers[row], usage=Usage())  # a repeat costs nothing
-        return predictions
+        return for_each_row(rows, answers)
 
     def correction(self, progress: Progress) -> Correction:
         """Measured when it is first needed, so that `fit` sends nothing and a run can be priced beforehand."""

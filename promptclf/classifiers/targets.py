@@ -1,7 +1,7 @@
 """Reads y in the forms that scikit-learn's users give it, and writes predictions back in the same form."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
@@ -63,6 +63,23 @@ def read_targets(y: Any, task: Task) -> tuple[list[Labels], Coding]:
         if not task.multi_label:
             spellings.setdefault(rows[-1][0], str(value))
     return rows, Coding.of(task, spellings)
+
+
+def read_some_labels(y: Any, task: Task) -> list[Labels | None]:
+    """As `read_targets`, where a blank stands for a row that nobody has labelled."""
+    values = _values(y)
+    if not any(map(is_blank, values)):
+        return [*read_targets(values if isinstance(y, Iterator) else y, task)[0]]
+    if all(map(is_blank, values)):
+        return [None] * len(values)
+    filler = next(value for value in values if not is_blank(value))  # so that a mistake keeps its row's number
+    labels = read_targets([filler if is_blank(value) else value for value in values], task)[0]
+    return [None if is_blank(value) else found for value, found in zip(values, labels, strict=True)]
+
+
+def is_blank(value: object) -> bool:
+    """An empty list is no blank: it says that no label applies."""
+    return is_missing(value) or (isinstance(value, str) and not value.strip())
 
 
 def is_positional(y: Any) -> bool:

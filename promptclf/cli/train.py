@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from promptclf.cli.asking import read_constants
+from promptclf.cli.distil import Teacher
 from promptclf.cli.terminal import count, duration, interruptible, one_line, progress_display
 from promptclf.errors import SettingError
 
@@ -16,10 +18,16 @@ if TYPE_CHECKING:
 
 
 def train(
-    file: Annotated[Path, Argument(help="A labelled CSV, TSV, JSONL, Parquet or XLSX table.")],
+    files: Annotated[
+        list[Path],
+        Argument(
+            metavar="FILE...",
+            help="A labelled CSV, TSV, JSONL, Parquet or XLSX table. With --teacher, any tables, contracts or folders.",
+        ),
+    ],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the model.")],
     baseline: Annotated[
-        str, Option(help="tfidf_svm, bow_mlp, embedding, textcnn, bilstm or transformer.")
+        str, Option(help="tfidf_svm, stack, bow_mlp, embedding, textcnn, bilstm or transformer.")
     ] = "tfidf_svm",
     task: Annotated[str | None, Option(help="A built-in task or a .yaml file. By default, the table's labels.")] = None,
     validation: Annotated[Path | None, Option(help="A labelled table that chooses the epoch and thresholds.")] = None,
@@ -30,20 +38,59 @@ def train(
     group_column: Annotated[str | None, Option(help="The column that names each row's contract.")] = None,
     sheet: Annotated[str | None, Option(help="The sheet of FILE, if it is a workbook with several.")] = None,
     seed: Annotated[int, Option(help="For the held-out rows, and for training.")] = 0,
+    teacher: Annotated[
+        str | None, Option(metavar="MODEL", help="A language model, such as local, to label the unlabelled rows.")
+    ] = None,
+    teacher_rows: Annotated[
+        str | None, Option(metavar="N|all", help="The most unlabelled rows that the teacher reads: 300 by default.")
+    ] = None,
+    write: Annotated[int, Option(metavar="N", help="Have the teacher write examples, up to N rows a label.")] = 0,
+    method: Annotated[str, Option(help="The teacher's method (see `promptclf methods`) or a .j2 file.")] = "auto",
+    constant: Annotated[
+        list[str] | None, Option("--set", metavar="INPUT=VALUE", help="One value for all rows.")
+    ] = None,
+    store: Annotated[bool, Option(help="Keep the teacher's answers, so that a run resumes.")] = True,
+    dry_run: Annotated[bool, Option("--dry-run", help="Count the teacher's tokens and price. Send nothing.")] = False,
+    max_cost: Annotated[float | None, Option(help="Stop before spending more US dollars than this.")] = None,
+    base_url: Annotated[str | None, Option(help="The server for openai:NAME.")] = None,
+    price: Annotated[str | None, Option(metavar="IN,OUT", help="US dollars a million tokens.")] = None,
+    decisions: Annotated[bool, Option("--decisions", help="Use the server's decisions endpoint.")] = False,
+    concurrency: Annotated[int | None, Option(help="The most requests in flight.")] = None,
+    reasoning_effort: Annotated[str | None, Option(help="For a hosted reasoning model.")] = None,
 ) -> None:
-    """Fit a supervised model, which `classify --model DIR` runs."""
+    """Fit a supervised model, which `classify --model DIR` runs.
+
+    With --teacher and --task, it needs no labels: a language model gives them.
+    """
     from promptclf import Task
     from promptclf.classifiers import supervised
     from promptclf.classifiers.labelled import read_labelled_table
     from promptclf.classifiers.supervised.archive import check_destination
     from promptclf.classifiers.windows import Windowed
+    from promptclf.documents.tables import is_table
 
     inner = supervised.baseline(baseline, **{"seed": seed} | _params(param or []))
     classifier = inner if windows is None else Windowed(inner, size=windows, overlap=windows // 4, seed=seed)
     check_destination(output)  # fail now, not after the training
     names: dict[str, Any] = {"columns": column or [], "label_column": label_column}
+    names["constants"] = read_constants(constant or [])
+    hosted = (max_cost, base_url, price, decisions, concurrency, reasoning_effort)
+    teaching = Teacher(teacher, method, teacher_rows, write, store, dry_run, *hosted)
+    if teacher is not None:
+        if not task or windows is not None:
+            raise SettingError("--teacher needs --task, and labels clauses, so it takes no --windows.")
+        chosen = Task.load(task)
+        checks = read_labelled_table(validation, chosen, **names) if validation else None
+        pair = checks and (checks.rows, checks.labels)
+        teaching.teach(inner, chosen, files, output, pair, group_column=group_column, sheet=sheet, **names)
+        return
+    if teaching != Teacher():
+        raise SettingError("The options for a teacher need one: add --teacher MODEL, such as --teacher local.")
+    if len(files) > 1 or not is_table(files[0]):
+        raise SettingError("Give one labelled table (.csv, .tsv, .jsonl, .parquet or .xlsx), or add --teacher MODEL.")
+
     table = read_labelled_table(
-        file, Task.load(task) if task else None, group_column=group_column, sheet=sheet, **names
+        files[0], Task.load(task) if task else None, group_column=group_column, sheet=sheet, **names
     )
     checks = read_labelled_table(validation, table.task, **names) if validation else None
     inner.set_params(task=table.task)

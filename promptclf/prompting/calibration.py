@@ -19,6 +19,7 @@ NO_LABEL_SHARE = 0.8  # the same, for a multi-label task
 SEPARATION = 2.0  # how far a label's rows are taken to stand above the references, in units of their spread
 SIMILARITY_PER_SPREAD = 8.0  # the weight of similarity, for each unit of spread in the model's log-odds
 SIMILARITY_WEIGHTS = (4.0, 10.0)  # its bounds
+SHORTLIST_WEIGHTS = (0.4, 10.0)  # of the model and of similarity, where a shortlist leaves no references
 LEAST_SPREAD = 0.4
 RULED_OUT = 0.25  # of an even share: no threshold is lower
 DECISIVE = 0.99  # no threshold is higher. A model that is typically as sure of the references is decisive
@@ -56,7 +57,8 @@ class Calibration:
         prior = _log_prior(task, expected_shares(task))
         size = len(task.labels)
         if references is None:
-            return cls(task, np.zeros((2, 1, size)), np.array([1.0, SIMILARITY_WEIGHTS[0]]), np.zeros(size), prior)
+            weights = np.array((1.0, 0.0) if topic_levels is None else SHORTLIST_WEIGHTS)
+            return cls(task, np.zeros((2, 1, size)), weights, np.zeros(size), prior)
         evidence = _evidence(task, references)
         levels = np.median(evidence, axis=1, keepdims=True)
         rivals = np.array([label != task.fallback for label in task.labels])

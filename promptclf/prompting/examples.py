@@ -2,17 +2,23 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from promptclf.prompting.method import Case
 from promptclf.retrieval import PassageIndex, Vectors, embedder, fuse
 from promptclf.task import Example, Fields, Task, fold
 
 NEIGHBOURS = 30  # that vote for the shortlist
+
+Likeness = Callable[[Sequence[Fields], Sequence[Hashable] | None], NDArray[np.float64]]
+"""From rows and their groups to a score for each row and label."""
 
 
 @dataclass(frozen=True)
@@ -60,17 +66,34 @@ def _keys(fields: Fields) -> tuple[str, str]:
 
 class Chooser:
     def __init__(
-        self, task: Task, pool: Pool, shots: int, nearest: bool, shortlist: int | None, seed: int, order: int
+        self,
+        task: Task,
+        pool: Pool,
+        shots: int,
+        nearest: bool,
+        shortlist: int | None,
+        seed: int,
+        order: int,
+        likeness: Likeness | None = None,
     ) -> None:
+        """A shortlist comes from the nearest examples or, with no examples, from `likeness`."""
         self.task, self.pool, self.shots, self.order = task, pool, shots, order
         self.nearest = nearest and shots > 0
-        self.shortlist = shortlist if self.nearest and shortlist and shortlist < len(task.labels) else None
+        ranked = self.nearest or (likeness and not shots)
+        self.shortlist = shortlist if ranked and shortlist and shortlist < len(task.labels) else None
+        self._likeness = likeness
         self._fixed = pool.in_turns(seed)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_index"}
 
     def cases(self, rows: Sequence[Fields], groups: Sequence[Hashable] | None = None) -> list[Case]:
+        if self.shortlist and self._likeness and not self.shots:
+            rankings = np.argsort(-self._likeness(rows, groups), axis=1)[:, : self.shortlist]
+            return [
+                Case(row, self._offer(self.task.labels[i] for i in top))
+                for row, top in zip(rows, rankings, strict=True)
+            ]
         barred = [self.pool.barred(row, group) for row, group in zip_longest(rows, groups or ())]
         vectors = embedder().embed([" ".join(row) for row in rows]) if self.nearest else None
         wanted = max(self.shots, NEIGHBOURS) if self.shortlist else self.shots
@@ -108,8 +131,11 @@ class Chooser:
         described = (-self._claims @ vector).argsort().tolist()
         shown = [label for neighbour in neighbours[: self.shots] for label in neighbour.labels]
         ranked = [labels[position] for position in fuse([sorted(votes, key=lambda label: -votes[label]), described])]
-        chosen = {*shown, *list(dict.fromkeys(shown + ranked))[: self.shortlist], self.task.fallback}
-        return [label for label in labels if label in chosen]
+        return self._offer([*shown, *list(dict.fromkeys(shown + ranked))[: self.shortlist]])
+
+    def _offer(self, labels: Iterable[str]) -> list[str]:
+        chosen = {*labels, self.task.fallback}
+        return [label for label in self.task.labels if label in chosen]
 
     def _example(self, row: Labelled) -> Example:
         inputs = dict(zip(self.task.inputs, row.fields, strict=True))

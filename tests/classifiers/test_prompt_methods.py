@@ -193,3 +193,14 @@ def test_only_a_plain_prompt_has_a_brief(reader):
     for method, plain in (("zero_shot", True), ("few_shot", False), ("cot", False)):
         fitted(model := reader(), method).predict(["New"])
         assert [bool(request.brief) for request in model.asked if isinstance(request, Decision)] == [plain]
+
+
+def test_blend_shortlists_many_labels_by_likeness_but_offers_a_hosted_model_all(reader, server):
+    text = "These promises survive the closing."
+    [prediction] = PromptClassifier("ledgar", model=(model := reader())).classify([text])
+    [request] = model.asked
+    assert len(request.options) == 10 and prediction.labels == ["Survival"]
+    assert model.length(request) < 500
+    for whole in ({"model": model, "shortlist": None}, {"model": "openai:any", "base_url": server.url}):
+        shown = {message.content for message in PromptClassifier("ledgar", **whole).render(text)}
+        assert shown > set(Task.load("ledgar").labels)

@@ -26,6 +26,8 @@ class Supervised(Classifier):
     name: ClassVar[str]
     task: TaskSpec
     seed: int
+    model_labelled_: dict[str, Any] | None
+    """If a teacher labelled training rows: its model, its method, and the number of rows of each origin."""
 
     @abstractmethod
     def _train(self, data: Data, validation: Data | None, progress: Progress) -> tuple[Floats, Truth]:
@@ -48,6 +50,7 @@ class Supervised(Classifier):
     ) -> Self:
         """`validation`, an (X, y) pair, chooses the epoch and the thresholds. Without it, whole groups are held out."""
         self.__dict__.pop("calibration_", None)  # a fit that fails leaves no half of an earlier one in use
+        self.model_labelled_ = None
         check_parameters(self.get_params())
         self.task_, self.coding_, data = read_training(X, y, self.task, groups)
         given = None if validation is None else Data.read_validation(validation, self.task_)
@@ -74,6 +77,8 @@ class Supervised(Classifier):
         self._ready()
         params = {name: value for name, value in self.get_params().items() if name != "task"}
         archive = Archive({"baseline": self.name, "params": params, "held_out": self.held_out_})
+        if self.model_labelled_:
+            archive.values["model_labelled"] = self.model_labelled_
         archive.arrays |= {name: getattr(self.calibration_, name) for name in _CALIBRATION}
         archive.put_task(self.task_, self.coding_)
         self._store(archive)
@@ -83,6 +88,7 @@ class Supervised(Classifier):
         check_parameters(self.get_params())
         self.task_, self.coding_ = archive.task()
         self.task, self.held_out_ = self.task_, archive.values["held_out"]
+        self.model_labelled_ = archive.values.get("model_labelled")
         self._restore(archive)
         self.calibration_ = Calibration(self.task_.multi_label, *(archive.arrays[name] for name in _CALIBRATION))
         return self

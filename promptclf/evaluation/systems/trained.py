@@ -11,9 +11,10 @@ from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from promptclf.classifiers import Classifier
+from promptclf.classifiers.estimators import estimated_probabilities, fit_estimator, plain
 from promptclf.classifiers.supervised import baseline
+from promptclf.classifiers.supervised.base import Supervised
 from promptclf.classifiers.supervised.parameters import check_parameters
-from promptclf.classifiers.targets import indicators
 from promptclf.classifiers.windows import Windowed
 from promptclf.errors import SettingError
 from promptclf.evaluation.config import System
@@ -21,9 +22,10 @@ from promptclf.evaluation.datasets import Dataset, Row
 from promptclf.evaluation.results import Answer, Fit
 from promptclf.evaluation.splits import training_sample
 from promptclf.evaluation.systems.base import Contender, answer_of, check_names, refuse, rounded, training_data
+from promptclf.evaluation.systems.teacher import Teacher
 from promptclf.models import Usage
 from promptclf.progress import Progress
-from promptclf.task import Task
+from promptclf.task import Fields, Task
 
 
 class Trained(Contender):
@@ -42,7 +44,10 @@ class Trained(Contender):
             raise SettingError("As a number, adapt_on must be above 0, and needs a data set with whole contracts.")
 
         estimator = baseline(system.baseline, seed=seed) if system.baseline else clone(system.estimator)
-        check_names(system.parameters, estimator.get_params())
+        self.teacher = Teacher(parameters, task, seed) if "teacher" in parameters else None
+        if self.teacher and (system.windows is not None or self.corpus or not isinstance(estimator, Supervised)):
+            raise SettingError("A teacher is for a baseline, without `windows` or a number for adapt_on.")
+        check_names(parameters | ({"adapt_on": 0} if self.corpus else {}), [*estimator.get_params(), "teacher"])
         for name, value in estimator.get_params().items():
             key = name.rpartition("__")[2]
             if key in ("seed", "random_state") and (value is None or system.seed is not None):
@@ -58,26 +63,29 @@ class Trained(Contender):
             self.estimator = Windowed(estimator, **system.windows, seed=seed)
 
     def settings(self) -> dict[str, Any]:
-        return {"estimator": self.estimator, "corpus": self.corpus}
+        return {"estimator": self.estimator, "corpus": self.corpus} | (self.teacher.settings() if self.teacher else {})
 
     def run(
         self, train: Sequence[Row], validation: Sequence[Row], test: Sequence[Row], progress: Progress
     ) -> tuple[Fit, list[Answer]]:
         estimator, started = clone(self.estimator), time.perf_counter()
-        if isinstance(estimator, Classifier):
+        taught = Usage()
+        if self.teacher:
+            lesson, meter = self.teacher.teach(estimator, train, progress)
+            estimator, labels, taught, self.model = lesson.student, 0, meter.take(), meter.identity
+        elif isinstance(estimator, Classifier):
             labels = self._fit_ours(estimator, train, validation, progress)
         else:
-            y = [row.labels for row in train]
-            estimator.fit(_plain(train), indicators(y, self.task.labels) * 1 if self.task.multi_label else np.ravel(y))
+            fit_estimator(estimator, [row.fields for row in train], [row.labels for row in train], self.task)
             labels = len(train)
         fitted = time.perf_counter()
         history = getattr(getattr(estimator, "classifier_", estimator), "history_", [])
-        fit = Fit(labels=labels, usage=Usage(seconds=fitted - started))
+        fit = Fit(labels=labels, usage=Usage(seconds=fitted - started) + taught)
         if isinstance(estimator, Classifier):
             predictions = estimator.classify([row.fields for row in test], progress=progress)
             fit.history, answers = history, [answer_of(prediction, self.task) for prediction in predictions]
         else:
-            answers = self._answers(estimator, _plain(test))
+            answers = self._answers(estimator, [row.fields for row in test])
         each = Usage(seconds=(time.perf_counter() - fitted) / len(test))
         for answer in answers:
             answer.usage = answer.usage if answer.usage.seconds else answer.usage + each
@@ -100,30 +108,16 @@ class Trained(Contender):
             estimator.fit(*training_data(train), **options)
         return len(train) + len(validation) * ("validation" in options)
 
-    def _answers(self, estimator: Any, X: Any) -> list[Answer]:
-        labels, predicted = self.task.labels, estimator.predict(X)
+    def _answers(self, estimator: Any, rows: Sequence[Fields]) -> list[Answer]:
+        labels, predicted = self.task.labels, estimator.predict(plain(rows))
         if self.task.multi_label:
             flags = (predicted.toarray() if hasattr(predicted, "toarray") else np.asarray(predicted)).reshape(
-                len(X), -1
+                len(rows), -1
             )
             answers = [Answer(labels=[labels[column] for column in np.flatnonzero(row)]) for row in flags]
         else:
             answers = [Answer(labels=[self.task.label(str(label))]) for label in predicted]
         if hasattr(estimator, "predict_proba"):
-            for answer, probabilities in zip(answers, self._probabilities(estimator, X), strict=True):
+            for answer, probabilities in zip(answers, estimated_probabilities(estimator, rows, self.task), strict=True):
                 answer.probabilities, answer.source = rounded(probabilities), "trained model"
         return answers
-
-    def _probabilities(self, estimator: Any, X: Any) -> Any:
-        """A column for each of the task's labels, and 0 for one that training lacked."""
-        scores = estimator.predict_proba(X)
-        if isinstance(scores, list):  # a forest's: each label has its own classes
-            return np.column_stack([s @ (c == 1) for s, c in zip(scores, estimator.classes_, strict=True)])
-        if self.task.multi_label:
-            return scores[:, -len(self.task.labels) :]
-        return scores @ indicators([[name] for name in estimator.classes_], self.task.labels)
-
-
-def _plain(rows: Sequence[Row]) -> Any:
-    """Texts, as a vectoriser takes them; or for several inputs, a column for each."""
-    return [row.fields[0] for row in rows] if len(rows[0].fields) == 1 else np.array([r.fields for r in rows], object)

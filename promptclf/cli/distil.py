@@ -1,0 +1,121 @@
+"""What `train --teacher` does."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from promptclf.cli.asking import cost_line, plan_lines
+from promptclf.cli.options import read_price
+from promptclf.cli.terminal import complain, count, duration, interruptible, one_line, progress_display
+from promptclf.errors import CostLimitError, SettingError
+
+if TYPE_CHECKING:
+    from promptclf.batch.distil import Gathered
+    from promptclf.classifiers.distillation import Lesson
+    from promptclf.classifiers.supervised.base import Supervised
+    from promptclf.task import Task
+
+FAILURES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Teacher:
+    """The options, as given."""
+
+    model: str | None = None
+    method: str = "auto"
+    rows: str | None = None
+    write: int = 0
+    store: bool = True
+    dry_run: bool = False
+    max_cost: float | None = None
+    base_url: str | None = None
+    price: str | None = None
+    decisions: bool = False
+    concurrency: int | None = None
+    reasoning_effort: str | None = None
+
+    def teach(
+        self, student: "Supervised", task: "Task", files: list[Path], output: Path, validation: Any, **reading: Any
+    ) -> None:
+        from promptclf import PromptClassifier, load_model
+        from promptclf.batch.distil import Tables, gather
+        from promptclf.classifiers.distillation import Distiller
+        from promptclf.models import AnswerStore, CappedModel, Model, StoredModel
+
+        if self.max_cost is not None and not self.store:
+            raise SettingError("A run that --max-cost stops keeps its work in the answer store: leave out --no-store.")
+        teacher = PromptClassifier(task, self.method, store=False, seed=student.seed)
+        distiller = Distiller(teacher, student, write=self.write, **self._limit())
+        found = gather(files, task, **reading)
+        tables = Tables.beside(output, files, found, task)
+        for error in found.skipped:
+            complain(error)
+
+        hosted = {name: getattr(self, name) for name in ("base_url", "decisions", "concurrency", "reasoning_effort")}
+        with progress_display() as progress:
+            model: Model = load_model(self.model or "", price=read_price(self.price), progress=progress, **hosted)
+        model = model if self.max_cost is None else CappedModel(model, self.max_cost)
+        teacher.set_params(model=StoredModel(model, AnswerStore()).also_from(found.sources) if self.store else model)
+
+        data, started = (found.rows, found.labels, found.groups), time.perf_counter()
+        try:
+            with interruptible(self.store), progress_display() as progress:
+                if self.dry_run:
+                    plan = distiller.plan(*data, progress=progress)
+                else:
+                    lesson = distiller.teach(*data, validation, progress=progress)
+        except CostLimitError as error:
+            raise CostLimitError(f"{error} The answers so far are stored: run again to go on.") from None
+        if self.dry_run:
+            print(count(len(found.rows), "row"), *plan_lines(plan, exact=False), "Nothing was sent.", sep="\n")
+            return
+
+        lesson.student.save(output)
+        tables.write(lesson, found)
+        print(f"Trained {student.name} in {duration(time.perf_counter() - started)}")
+        print(*_summary(lesson, validated=bool(validation)), cost_line(lesson.usage), sep="\n")
+        print(f"Model-labelled rows: {tables.labelled}")
+        print(*[f"Model-written rows: {tables.written}"] * bool(lesson.written), f"Model: {output}", sep="\n")
+        failures = list(_failures(lesson, found))
+        for failure in failures[:FAILURES_SHOWN]:
+            complain(failure)
+        if failures or found.skipped:
+            raise typer.Exit(1)
+
+    def _limit(self) -> dict[str, Any]:
+        if self.rows is None:
+            return {}
+        if not (self.rows.isdecimal() or self.rows.lower() == "all"):
+            raise SettingError(f"--teacher-rows must be a number or all, not {self.rows!r}.")
+        return {"teacher_rows": int(self.rows) if self.rows.isdecimal() else None}
+
+
+def _summary(lesson: "Lesson", validated: bool) -> Iterator[str]:
+    from promptclf.task import listed
+
+    student, failed = lesson.student, sum(row.status != "ok" for row in lesson.rows)
+    doubtful = sum(row.labels is None for row in lesson.rows) - failed
+    yield f"The teacher read {lesson.asked} of {count(len(lesson.rows), 'row')}."
+    for kind, rows in (*sorted(lesson.origins.items()), ("in doubt, so left out", doubtful), ("failed", failed)):
+        if rows:
+            yield f"{rows:>8}  {kind}"
+    seen = {label for row in [*lesson.rows, *lesson.written] for label in row.labels or ()}
+    if unseen := [label for label in student.task_.labels if label not in seen]:
+        yield f"In no row: {one_line(listed(unseen))}"
+    if rows := int(student.held_out_["rows"]):
+        score = f"{student.held_out_['macro_f1']:.2f}"
+        if validated or not student.model_labelled_:
+            yield f"Macro-F1 on {count(rows, 'held-out row')}: {score}. They also tuned it: expect less on new rows."
+        else:
+            yield f"Agreement with held-out model-labelled rows: macro-F1 {score}. That is not its accuracy."
+
+
+def _failures(lesson: "Lesson", found: "Gathered") -> Iterator[str]:
+    for row, (path, number) in zip(lesson.rows, found.places, strict=True):
+        if row.status != "ok":
+            yield f"{path}, row {number} is {row.status}: {row.error}"
