@@ -1,21 +1,21 @@
 """What a classifier says about one row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from promptclf.errors import PromptclfError
 from promptclf.models.base import Status, Usage
-from promptclf.task import listed
+from promptclf.task import Fields, listed
 
-Source = Literal["token scores", "token scores and similarity", "votes", "trained model"]
+Source = Literal["token scores", "token scores and similarity", "votes", "trained model", "trained and language models"]
 
 
 @dataclass(frozen=True)
 class Prediction:
     status: Status = "ok"
     labels: list[str] | None = None
-    """Empty if none applies, and None if the row failed."""
+    """Empty if none applies, and None if the row failed or was left to a person."""
     probabilities: dict[str, float] | None = None
     """None if the row failed, or if the model gave no scores."""
     raw_probabilities: dict[str, float] | None = None
@@ -29,6 +29,17 @@ class Prediction:
     """What was left out to fit a limit: examples, or the end of the reasoning."""
     error: str | None = None
     usage: Usage = field(default_factory=Usage)
+    asked_llm: bool | None = None
+    """Whether a cascade sent the row to its language model."""
+
+
+def for_each_row(rows: Sequence[Fields], answers: dict[Fields, Prediction]) -> list[Prediction]:
+    """From an answer for each distinct row. A repeat costs nothing."""
+    predictions = []
+    for row in rows:
+        predictions.append(answers[row])
+        answers[row] = replace(answers[row], usage=Usage())
+    return predictions
 
 
 class FailedRowsError(PromptclfError):

@@ -31,6 +31,7 @@ _RESULTS: dict[str, tuple[type, str]] = {
     "stated_confidence": (float, "stated_confidence"),
     "note": (str, "note"),
     "error": (str, "error"),
+    "asked_llm": (bool, "asked_llm"),
 }
 _CLAUSE_COLUMNS: dict[str, type | None] = {"section": str, "page": int, "start": int, "end": int, "text": str}
 
@@ -59,6 +60,9 @@ class Tally:
     rows: int = 0
     labels: Counter[str] = field(default_factory=Counter)
     unlabelled: int = 0
+    asked: int = 0
+    """Rows that a cascade sent to its language model."""
+    abstained: int = 0
     failed: int = 0
     failures: list[tuple[int, Prediction]] = field(default_factory=list)
     """The first few, with their row numbers."""
@@ -69,7 +73,9 @@ class Tally:
         self.usage += prediction.usage
         self.labels.update(prediction.labels or ())
         self.unlabelled += prediction.labels == []
-        if prediction.status != "ok":
+        self.asked += bool(prediction.asked_llm)
+        self.abstained += prediction.status == "abstained"
+        if prediction.status not in ("ok", "abstained"):
             self.failed += 1
             self.failures = [*self.failures, (number, prediction)][:FAILURES_KEPT]
 

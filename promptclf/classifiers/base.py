@@ -58,7 +58,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         """A column for each of `classes_`."""
         ready = self._ready()
         scores = []
-        for prediction in ready._answered(X):
+        for prediction in ready._answered(X, "abstained"):
             if prediction.probabilities is None:
                 raise ModelError("This model gives no token scores. Use predict, or vote with self_consistency.")
             scores.append([prediction.probabilities[label] for label in ready.coding_.labels])
@@ -75,9 +75,9 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         tags.input_tags.string = tags.input_tags.one_d_array = tags.classifier_tags.multi_label = True
         return tags
 
-    def _answered(self, X: Any) -> list[Prediction]:
+    def _answered(self, X: Any, *allowed: str) -> list[Prediction]:
         predictions = self.classify(X)
-        if any(prediction.status != "ok" for prediction in predictions):
+        if any(prediction.status not in ("ok", *allowed) for prediction in predictions):
             raise FailedRowsError(predictions)
         return predictions
 
@@ -101,6 +101,12 @@ def read_labelled(
         check_order(rows, labels, task, coding.labels)
     columns = zip(rows, labels, workings, owners, strict=True)
     return [Labelled(row, names, working or None, owner) for row, names, (working,), owner in columns], coding
+
+
+def check_alike(own: Task, task: Task) -> None:
+    """A classifier may word a task in its own way, but must take the same rows and give the same labels."""
+    if (set(own.labels), own.multi_label, len(own.inputs)) != (set(task.labels), task.multi_label, len(task.inputs)):
+        raise SettingError(f"The model's task must have the labels and inputs of {task.name}.")
 
 
 def _fault(row: Fields, task: Task) -> Prediction | None:

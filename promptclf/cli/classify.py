@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from promptclf.cli.cascade import Abstain, Budget, Cascade, Cheap, Precision, Recall, routes
 from promptclf.cli.terminal import complain, count, duration, interruptible, one_line, progress_display
 from promptclf.errors import CostLimitError, SettingError, TableError
 
 if TYPE_CHECKING:
     from promptclf.batch.classify import Tally, Work
-    from promptclf.classifiers import Classifier, PromptClassifier
-    from promptclf.models import Model, Usage
+    from promptclf.classifiers import CascadeClassifier, Classifier, PromptClassifier
+    from promptclf.models import Usage
+
+    Asking = PromptClassifier | CascadeClassifier
 
 LABELS_SHOWN = 12
 
@@ -28,7 +31,7 @@ def classify(
     model: Annotated[
         str, Option(help="local, PATH.gguf, hf:..., transformers:..., openai:NAME or a folder.")
     ] = "local",
-    train: Annotated[Path | None, Option(help="A labelled table, for examples and calibration.")] = None,
+    train: Annotated[Path | None, Option(help="A labelled table to learn from.")] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="By default, NAME.classified.EXT.")] = None,
     column: Annotated[list[str] | None, Option(help="The text's column. Repeat it for each further input.")] = None,
     constant: Annotated[
@@ -38,6 +41,11 @@ def classify(
     train_column: Annotated[list[str] | None, Option(help="As --column, if --train has other names.")] = None,
     train_sheet: Annotated[str | None, Option(help="The sheet of --train.")] = None,
     sheet: Annotated[str | None, Option(help="The sheet of FILE, if it is a workbook with several.")] = None,
+    cascade: Cheap = None,
+    budget: Budget = None,
+    precision: Precision = None,
+    recall: Recall = None,
+    abstain: Abstain = False,
     shots: Annotated[int | None, Option(help="Examples in a prompt. With a reasoning method they are worked.")] = None,
     selection: Annotated[str, Option(help="How examples are chosen: auto, fixed or nearest.")] = "auto",
     samples: Annotated[int | None, Option(help="Reasoning paths, for self_consistency.")] = None,
@@ -66,7 +74,10 @@ def classify(
         raise SettingError(f"{output} is an input: name another file with -o.")
     check_writable(output)
     constants, columns = _constants(constant or []), column or []
+    cascading = Cascade(cascade, budget, precision, recall, abstain)
     if is_saved_model(model):
+        if cascading:
+            raise SettingError(f"In a cascade --model is the language model: give the saved one as --cascade {model}.")
         trained = load_classifier(model)
         if (
             question
@@ -94,23 +105,37 @@ def classify(
             raise TableError(re.sub(r"--(column|sheet)\b", r"--train-\1", str(error))) from None
 
     hosted: dict[str, Any] = {"decisions": decisions, "concurrency": concurrency, "reasoning_effort": reasoning_effort}
+    settings: dict[str, Any] = dict(shots=shots, selection=selection, samples=samples, calibrate=calibrate, seed=seed)  # noqa: C408
+    usual = (method, model, shots, selection, samples, calibrate) == ("auto", "local", None, "auto", None, True)
+    cascading = cascading.settled(known, prompt_chosen=not usual or bool(base_url or price or any(hosted.values())))
+    if known and cascading.budget == 0:  # so the language model is not even fetched
+        _finish(cascading.fit(known, method, model, **settings), work, output, dry_run, stored=False)
+        return
+
     with progress_display() as progress:
         loaded = load_model(model, base_url=base_url, price=_price(price), progress=progress, **hosted)
     asked = loaded if max_cost is None else CappedModel(loaded, max_cost)
     if store:
         asked = StoredModel(asked, AnswerStore(), work.source).also_from([Source.table(train)] if train else [])
-    settings: dict[str, Any] = {"shots": shots, "selection": selection, "samples": samples, "seed": seed}
-    classifier = PromptClassifier(chosen, method, asked, calibrate=calibrate, store=False, **settings)
-    classifier.fit(*((known.rows, known.labels, known.groups, known.reasoning) if known else ()))
-    if dry_run:
-        print(*_plan(classifier, work, loaded), sep="\n")
+    classifier: Asking
+    if known and cascading:
+        classifier = cascading.fit(known, method, asked, **settings)
     else:
-        _run(classifier, work, output, store)
+        classifier = PromptClassifier(chosen, method, asked, store=False, **settings)
+        classifier.fit(*((known.rows, known.labels, known.groups, known.reasoning) if known else ()))
+    _finish(classifier, work, output, dry_run, store, exact=getattr(loaded, "counts_exactly", True))
+
+
+def _finish(classifier: "Asking", work: "Work", output: Path, dry_run: bool, stored: bool, exact: bool = True) -> None:
+    if dry_run:
+        print(*_plan(classifier, work, exact), sep="\n")
+    else:
+        _run(classifier, work, output, stored)
 
 
 def _run(classifier: "Classifier", work: "Work", output: Path, stored: bool) -> None:
-    from promptclf import PromptClassifier
     from promptclf.batch.classify import classify_file
+    from promptclf.classifiers import CascadeClassifier, PromptClassifier
 
     started = time.perf_counter()
     try:
@@ -119,7 +144,9 @@ def _run(classifier: "Classifier", work: "Work", output: Path, stored: bool) -> 
     except CostLimitError as error:
         raise CostLimitError(f"{error} The answers so far are stored: run again to go on.") from None
     print(*_summary(tally, work, time.perf_counter() - started), sep="\n")
-    if isinstance(classifier, PromptClassifier):
+    if isinstance(classifier, CascadeClassifier):
+        print(*routes(classifier, tally), sep="\n")
+    if isinstance(classifier, PromptClassifier | CascadeClassifier):
         print(_cost(tally.usage + classifier.calibration_usage()))
     print(f"Results: {output}")
     for number, prediction in tally.failures:
@@ -152,18 +179,23 @@ def _price(text: str | None) -> tuple[float, float] | None:
     return prompt, output
 
 
-def _plan(classifier: "PromptClassifier", work: "Work", model: "Model") -> Iterator[str]:
-    from promptclf.batch.classify import classified
+def _plan(classifier: "Asking", work: "Work", exact: bool) -> Iterator[str]:
+    from promptclf.batch.classify import Tally, classified
+    from promptclf.classifiers import CascadeClassifier
 
     rehearsal, planner = classifier.rehearsal()
-    unusable = sum(prediction.status != "ok" for _, prediction in classified(rehearsal, work))
-    plan = planner.plan
-    about = "" if getattr(model, "counts_exactly", True) else "about "
-    yield f"{count(work.length, 'row')}" + f", of which {unusable} are empty or too long" * bool(unusable)
-    yield f"{count(plan.requests, 'request')} to send; {plan.stored} answered from the store"
-    yield f"Tokens: {about}{plan.prompt_tokens:,} in, up to {plan.output_tokens:,} out"
-    yield "Price: not known (give --price IN,OUT)" if plan.price is None else f"Price: {about}${plan.price:,.4f}"
-    if classifier.task_.multi_label:
+    tally = Tally()
+    for row, prediction in classified(rehearsal, work):
+        tally.add(row.number, prediction)
+    yield f"{count(work.length, 'row')}" + f", of which {tally.failed} are empty or too long" * bool(tally.failed)
+    if planner:
+        plan, about = planner.plan, "about " * (not exact)
+        yield f"{count(plan.requests, 'request')} to send; {plan.stored} answered from the store"
+        yield f"Tokens: {about}{plan.prompt_tokens:,} in, up to {plan.output_tokens:,} out"
+        yield "Price: not known (give --price IN,OUT)" if plan.price is None else f"Price: {about}${plan.price:,.4f}"
+    if isinstance(classifier, CascadeClassifier):
+        yield from routes(classifier, tally, planned=True)
+    elif classifier.task_.multi_label:
         yield "A row that gets a label may take one more request for each label."
     yield "Nothing was sent."
 

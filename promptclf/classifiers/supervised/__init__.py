@@ -4,6 +4,7 @@ from promptclf.classifiers.supervised.catalogue import BASELINES, baseline
 from promptclf.classifiers.supervised.linear import EmbeddingClassifier, TfidfSVM
 from promptclf.classifiers.supervised.neural import BiLSTM, BowMLP, TextCNN
 from promptclf.classifiers.supervised.saving import is_saved_model, load_classifier
+from promptclf.classifiers.supervised.stack import Stack
 from promptclf.classifiers.supervised.transformer import TransformerClassifier
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "BiLSTM",
     "BowMLP",
     "EmbeddingClassifier",
+    "Stack",
     "TextCNN",
     "TfidfSVM",
     "TransformerClassifier",

@@ -5,12 +5,13 @@ from typing import Any
 from promptclf.classifiers.supervised.base import Supervised
 from promptclf.classifiers.supervised.linear import EmbeddingClassifier, TfidfSVM
 from promptclf.classifiers.supervised.neural import BiLSTM, BowMLP, TextCNN
+from promptclf.classifiers.supervised.stack import Stack
 from promptclf.classifiers.supervised.transformer import TransformerClassifier
 from promptclf.errors import SettingError
 from promptclf.task import listed
 
 KINDS: dict[str, type[Supervised]] = {
-    kind.name: kind for kind in (TfidfSVM, BowMLP, EmbeddingClassifier, TextCNN, BiLSTM, TransformerClassifier)
+    kind.name: kind for kind in (TfidfSVM, BowMLP, EmbeddingClassifier, TextCNN, BiLSTM, TransformerClassifier, Stack)
 }
 BASELINES = tuple(KINDS)
 

@@ -43,6 +43,8 @@ class Linear(Supervised):
 
     C: float
     balance: float
+    out_of_fold_: Floats
+    """Each training row's scores from the fold that held it out, or NaN. They are not saved."""
 
     @abstractmethod
     def _learn_vectors(self, rows: Sequence[Fields], progress: Progress) -> Matrix: ...
@@ -53,7 +55,7 @@ class Linear(Supervised):
     def _train(self, data: Data, validation: Data | None, progress: Progress) -> tuple[Floats, Truth]:
         vectors, settings = self._learn_vectors(data.rows, progress), (self.C, self.balance, self.seed)
         folds = [] if validation else list(data.folds(self.seed))
-        scores, usable = np.zeros(data.truth.shape), np.zeros(len(data.rows), bool)
+        scores, usable = np.full(data.truth.shape, np.nan), np.zeros(len(data.rows), bool)
         for done, (seen, unseen) in enumerate(folds):
             progress("Training", done, len(folds) + 1)
             weights, biases = fit_svms(vectors[seen], data.truth[seen], *settings)
@@ -61,7 +63,7 @@ class Linear(Supervised):
             # A row whose label this fold never met says nothing of how the final model scores.
             usable[unseen] = ~data.truth[unseen][:, ~data.truth[seen].any(axis=0)].any(axis=1)
         weights, self.biases_ = fit_svms(vectors, data.truth, *settings)
-        self.weights_ = weights.astype(np.float32)
+        self.weights_, self.out_of_fold_ = weights.astype(np.float32), scores
         progress("Training", len(folds) + 1, len(folds) + 1)
         return (self._scores(validation.rows), validation.truth) if validation else (scores[usable], data.truth[usable])
 
@@ -124,10 +126,7 @@ class EmbeddingClassifier(Linear):
         return np.concatenate(chunks)
 
     def _vectors(self, rows: Sequence[Fields]) -> Matrix:
-        first, *others = (_embed(texts) for texts in zip(*rows, strict=True))
-        # How the inputs compare, which a linear head cannot work out from them side by side.
-        contrasts = [part for other in others for part in (normalize(first * other), abs(first - other))]
-        return np.hstack([first, *others, *contrasts])
+        return with_contrasts(*(_embed(texts) for texts in zip(*rows, strict=True)))
 
     def _store(self, archive: Archive) -> None:
         super()._store(archive)
@@ -135,8 +134,18 @@ class EmbeddingClassifier(Linear):
 
     def _restore(self, archive: Archive) -> None:
         super()._restore(archive)
-        if archive.values["embedder"] != embedding.REVISION:
-            raise ModelError("This model was trained on another embedding model's vectors: train it again.")
+        check_embedder(archive)
+
+
+def with_contrasts(first: Matrix, *others: Matrix) -> Matrix:
+    """Each input's vectors, and how they compare, which a linear head cannot work out from them side by side."""
+    contrasts = [part for other in others for part in (normalize(first * other), abs(first - other))]
+    return np.hstack([first, *others, *contrasts])
+
+
+def check_embedder(archive: Archive) -> None:
+    if archive.values["embedder"] != embedding.REVISION:
+        raise ModelError("This model was trained on another embedding model's vectors: train it again.")
 
 
 def _embed(texts: Sequence[str]) -> Matrix:
