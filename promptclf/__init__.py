@@ -4,20 +4,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from promptclf.classifiers import PromptClassifier
+    from promptclf.batch.portfolio import Portfolio, review_portfolio
+    from promptclf.classifiers import CascadeClassifier, PromptClassifier
+    from promptclf.classifiers.rerankers import load_reranker
     from promptclf.documents import parse_contract, read_contract
     from promptclf.errors import PromptclfError
     from promptclf.models import load_model
     from promptclf.prediction import FailedRowsError, Prediction
     from promptclf.reports import write_docx, write_review
     from promptclf.reports.benchmark import bench, rescore
+    from promptclf.retrieval.stored import Index
     from promptclf.review import AmbiguityDetector, Finding, Review, review_contract
     from promptclf.task import Task
 
 __all__ = [
     "AmbiguityDetector",
+    "CascadeClassifier",
     "FailedRowsError",
     "Finding",
+    "Index",
+    "Portfolio",
     "Prediction",
     "PromptClassifier",
     "PromptclfError",
@@ -25,23 +31,28 @@ __all__ = [
     "Task",
     "bench",
     "load_model",
+    "load_reranker",
     "parse_contract",
     "read_contract",
     "rescore",
     "review_contract",
+    "review_portfolio",
     "write_docx",
     "write_review",
 ]
 
 
 _HOMES = {
-    "classifiers": ("PromptClassifier",),
+    "batch.portfolio": ("Portfolio", "review_portfolio"),
+    "classifiers": ("CascadeClassifier", "PromptClassifier"),
+    "classifiers.rerankers": ("load_reranker",),
     "documents": ("parse_contract", "read_contract"),
     "errors": ("PromptclfError",),
     "models": ("load_model",),
     "prediction": ("FailedRowsError", "Prediction"),
     "reports": ("write_docx", "write_review"),
     "reports.benchmark": ("bench", "rescore"),
+    "retrieval.stored": ("Index",),
     "review": ("AmbiguityDetector", "Finding", "Review", "review_contract"),
     "task": ("Task",),
 }

@@ -12,6 +12,7 @@ from promptclf.cli.clauses import clauses
 from promptclf.cli.listing import methods, tasks
 from promptclf.cli.options import RayCommand
 from promptclf.cli.review import review
+from promptclf.cli.search import index, search, train_reranker
 from promptclf.cli.terminal import complain
 from promptclf.cli.train import train
 from promptclf.errors import PromptclfError
@@ -27,6 +28,9 @@ app.command(cls=RayCommand)(review)
 app.command(cls=RayCommand)(classify)
 app.command()(train)
 app.command()(clauses)
+app.command()(index)
+app.command()(search)
+app.command()(train_reranker)
 app.command()(bench)
 app.command()(tasks)
 app.command()(methods)

@@ -12,6 +12,7 @@ from promptclf.errors import SettingError
 
 if TYPE_CHECKING:
     from promptclf.evaluation import Comparison, Results
+    from promptclf.evaluation.search import SearchComparison, SearchResults
 
 
 def bench(
@@ -21,7 +22,7 @@ def bench(
     fresh: Annotated[bool, Option("--fresh", help="Run the systems again, even if their runs are saved.")] = False,
     metrics: Annotated[str, Option(help="Metrics in place of the config's, with commas between.")] = "",
 ) -> None:
-    """Compare prompted and trained systems on a data set.
+    """Compare prompted and trained systems on a data set, or ways to search a collection.
 
     Writes report.html, report.md, CSV tables and results.json. Run it again to go on where it stopped.
     """
@@ -46,31 +47,40 @@ def bench(
     raise typer.Exit(int(bool(failed or comparison.results.unfinished)))
 
 
-def _run(path: Path, output: Path, only: list[str] | None, fresh: bool, metrics: list[str]) -> "Results":
+def _run(
+    path: Path, output: Path, only: list[str] | None, fresh: bool, metrics: list[str]
+) -> "Results | SearchResults":
     from rich.markup import escape
 
     from promptclf.evaluation import Config, Runner
+    from promptclf.reports.benchmark import runner_for
 
     config = Config.load(path)
     config.metrics = metrics or config.metrics
-    runner = Runner(config, output)
-    for warning in (*runner.cautions(), *runner.design.doubts()):
+    runner = runner_for(config, output)
+    for warning in (*runner.cautions(), *(runner.design.doubts() if isinstance(runner, Runner) else ())):
         print(f"Warning: {warning}", file=sys.stderr)
     with interruptible(True, "What is finished is saved"), progress_display() as progress:
         return runner.run(only or None, fresh, lambda step, *done: progress(escape(one_line(step)), *done))
 
 
-def _show(comparison: "Comparison") -> None:
-    from promptclf.reports.benchmark.tables import leaderboard, shown
+def _show(comparison: "Comparison | SearchComparison") -> None:
+    from promptclf.evaluation import Comparison
+    from promptclf.reports.benchmark import search, tables
+    from promptclf.reports.benchmark.sheets import shown
 
-    sheet, columns = leaderboard(comparison), ["System", comparison.metric, "Rows", "Failed"]
+    if isinstance(comparison, Comparison):
+        sheet, counts, crossings = tables.leaderboard(comparison), ["Rows", "Failed"], comparison.crossings
+    else:
+        sheet, counts, crossings = search.leaderboard(comparison), ["Queries"], []
+    columns = ["System", comparison.metric, *counts]
     lines = [columns, *([one_line(shown(row[name])) for name in columns] for row in sheet.rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for place, line in enumerate(lines, -1):
         if place in sheet.headings:
             print(one_line(f"-- {sheet.headings[place]}"))
         print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
-    for crossing in comparison.crossings:
+    for crossing in crossings:
         print(one_line(crossing))
     if comparison.results.pending:
         print(one_line(f"Not run yet: {', '.join(comparison.results.pending)}."))

@@ -34,7 +34,7 @@ def show() -> None:
     else:
         print("  empty")
     print(f"Converted models, which hold no contract text: {home() / 'models'}")
-    print("Each report holds its contract's text too, in the folder that it was written to.")
+    print("Each report holds its contract's text too, in the folder that it was written to. So does an index.")
 
 
 @cache_app.command()

@@ -7,7 +7,12 @@ from pathlib import Path
 from promptclf.errors import DocumentError
 
 _READ = (".pdf", ".docx", ".docm", ".htm", ".html", ".xhtml", ".md", ".markdown", ".txt")
-SUFFIXES = (*_READ, ".doc", ".rtf", ".odt")  # the reader refuses these by name, so that no contract is missed in silence
+SUFFIXES = (
+    *_READ,
+    ".doc",
+    ".rtf",
+    ".odt",
+)  # the reader refuses these by name, so that no contract is missed in silence
 _HIDDEN = (".", "~$")  # the second is Word's lock on an open file
 
 

@@ -1,95 +1,30 @@
 """Scores saved results: the leaderboard, the paired tests, and learning curves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
 from promptclf.evaluation.curves import Crossing, Point, crossing
+from promptclf.evaluation.leaderboard import Cost, Leaderboard, Standing
 from promptclf.evaluation.metrics import LOWER_IS_BETTER, METRICS, score
 from promptclf.evaluation.outcomes import Outcomes
-from promptclf.evaluation.results import Kind, Results, Run
+from promptclf.evaluation.results import Results, Run
 from promptclf.evaluation.statistics import ALPHA, Bootstrap, Estimate, holm
 
 Key = tuple[str, int | None]  # a system, and a size of its learning curve
 Positions = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Cost:
-    """A price is NaN where the model's is not known."""
-
-    seconds: float
-    tokens: float
-    price: float
-
-
-@dataclass(frozen=True)
-class Standing:
-    """A system's line on the leaderboard. Figures are means over its runs."""
-
-    system: str
-    kind: Kind
-    rows: int
-    contracts: int
-    labels: int
-    failed: int
-    """Rows, over all its runs."""
-    estimates: dict[str, Estimate]
-    runs: list[tuple[str, float]]
-    """Each variant, with its score on the first metric."""
-    per_row: Cost
-    setup: Cost
-    """Of one fit, or one measurement of label bias."""
-
-
-@dataclass(frozen=True)
-class Pair:
-    """The first system less the second, on the rows that both saw."""
-
-    first: str
-    second: str
-    rows: int
-    difference: Estimate
-    p: float
-    corrected_p: float
-
-
-class Comparison:
+class Comparison(Leaderboard):
     def __init__(self, results: Results) -> None:
-        self.results, self.metric = results, results.protocol.metrics[0]
-        self._sign = -1 if self.metric.endswith(LOWER_IS_BETTER) else 1
+        self.results, metric = results, results.protocol.metrics[0]
+        super().__init__(results.dataset, len(results.rows), metric, -1 if metric.endswith(LOWER_IS_BETTER) else 1)
         self._runs: dict[Key, list[Run]] = {}
         for run in results.runs:
             self._runs.setdefault((run.system, run.curve_size), []).append(run)
         self._outcomes: dict[tuple[Key, Positions], list[Outcomes]] = {}
         self._bootstraps: dict[tuple[Key, Positions, str], Bootstrap] = {}
-
-    def __repr__(self) -> str:
-        scores = ", ".join(f"{self.titled(s)} {s.estimates[self.metric].value:.3f}" for s in self.standings)
-        return f"<Comparison of {self.metric} on {self.results.dataset}: {scores}>"
-
-    def __getitem__(self, system: str) -> Standing:
-        return {standing.system: standing for standing in self.standings}[system]
-
-    @cached_property
-    def standings(self) -> list[Standing]:
-        """Those that were tested on the most rows first, and among those on the same rows the best first."""
-        standings = [self._standing(key) for key in self._runs if key[1] is None]
-        return sorted(
-            standings, key=lambda s: (-s.rows, np.nan_to_num(-self._sign * s.estimates[self.metric].value, nan=np.inf))
-        )
-
-    @cached_property
-    def pairs(self) -> list[Pair]:
-        """Every pair of systems on the first metric, with Holm's correction over all of them."""
-        names = list(combinations([standing.system for standing in self.standings], 2))
-        keys = [((first, None), (second, None)) for first, second in names]
-        tests = [self._test(*pair) for pair in keys]
-        columns = zip(names, keys, tests, holm([p for _, p in tests]), strict=True)
-        return [Pair(*name, len(self._shared(*pair)), *test, corrected) for name, pair, test, corrected in columns]
 
     @cached_property
     def curves(self) -> dict[str, list[Point]]:
@@ -131,10 +66,6 @@ class Comparison:
                 found.append(crossing(system, self.rival.system, leads, self.rival.labels, rows))
         return found
 
-    def titled(self, standing: Standing) -> str:
-        """Its name, with the size of its sample if it saw only one."""
-        return standing.system + f" ({standing.rows:,} rows)" * (standing.rows < len(self.results.rows))
-
     def on_rows_of(self, sampled: str, system: str) -> float:
         """A system's first metric on the rows that it shares with another."""
         key = (system, None)
@@ -152,6 +83,13 @@ class Comparison:
     def scores(self, system: str, metrics: Sequence[str] = METRICS) -> dict[str, float]:
         """Without intervals."""
         return {name: float(np.mean([score(name, run) for run in self.outcomes(system)])) for name in metrics}
+
+    def _standings(self) -> list[Standing]:
+        return [self._standing(key) for key in self._runs if key[1] is None]
+
+    def _paired(self, first: str, second: str) -> tuple[int, Estimate, float]:
+        keys = (first, None), (second, None)
+        return len(self._shared(*keys)), *self._test(*keys)
 
     def _standing(self, key: Key) -> Standing:
         runs, positions, outcomes = self._runs[key], self._shared(key), self.outcomes(key[0])

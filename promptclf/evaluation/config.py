@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
@@ -14,8 +14,9 @@ from promptclf.documents.tables import is_table
 from promptclf.errors import PromptError, SettingError
 from promptclf.evaluation.splits import Sampling
 from promptclf.prompt_files import Place, read_yaml
+from promptclf.task import listed
 
-KINDS = ("prompt", "baseline", "ambiguity", "check", "estimator")
+KINDS = ("prompt", "baseline", "ambiguity", "check", "search", "estimator")
 Seed = Annotated[int, Field(ge=0, le=10**7)]
 
 
@@ -28,6 +29,7 @@ class System(BaseModel):
     baseline: str | None = None
     ambiguity: str | None = None
     check: str | None = None
+    search: str | None = None
     estimator: Any = None
     limit: PositiveInt | None = None
     train_limit: NonNegativeInt | None = None
@@ -47,7 +49,7 @@ class System(BaseModel):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if sum(getattr(self, kind) is not None for kind in KINDS) != 1:
-            raise ValueError("give one of prompt, baseline, ambiguity and check")
+            raise ValueError("give one of prompt, baseline, ambiguity and check, or search")
         if self.estimator is not None and not all(hasattr(self.estimator, name) for name in ("fit", "get_params")):
             raise ValueError("an estimator is a scikit-learn object, given from Python: a config file cannot name one")
         if self.windows is not None and self.baseline is None:
@@ -106,6 +108,14 @@ class Config(BaseModel):
         loaded._source = source
         return loaded
 
+    @property
+    def is_search(self) -> bool:
+        return any(system.search is not None for system in self.systems.values())
+
+    def check_systems(self, names: Sequence[str] | None) -> None:
+        if unknown := [name for name in names or () if name not in self.systems]:
+            raise SettingError(f"The config has no system {unknown[0]!r}. It has {listed(self.systems, 50)}.")
+
     @contextmanager
     def at(self, *place: str) -> Iterator[None]:
         """Give a mistake its place in the config, and its line in the file."""
@@ -126,7 +136,8 @@ def _mistakes_placed(place: Place, source: Callable[[Place], str] | None) -> Ite
             first = min(error.errors(), key=lambda mistake: mistake["type"] != "extra_forbidden")
             place, problem = (*place, *first["loc"]), f"{first['msg'].removeprefix('Value error, ')}."
             if first["type"] == "extra_forbidden":
-                problem = f"is not a key. The keys are {', '.join(Config.model_fields)}."
+                keys = f" The keys are {', '.join(Config.model_fields)}." * (error.title == Config.__name__)
+                problem = f"is not a key.{keys}"
         raise SettingError(
             ": ".join([*([source(place)] if source else []), ".".join(map(str, place)), problem])
         ) from None

@@ -5,12 +5,13 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, SerializerFunctionWrapHandler, ValidationError, field_serializer, field_validator
 
 from promptclf.evaluation.datasets import DataError, Row
 from promptclf.evaluation.marks import Conflict, Mark, Marked, Place, ScoredSpan
+from promptclf.evaluation.metrics import with_metrics
 from promptclf.evaluation.outcomes import Outcomes
 from promptclf.evaluation.protocol import Protocol
 from promptclf.files import write_private
@@ -21,7 +22,7 @@ from promptclf.task import Task
 FILE = "results.json"
 LONG = 500  # characters, from which a text that several rows share is saved once
 
-Kind = Literal["prompted", "trained", "ambiguity", "check", "trivial"]
+Kind = Literal["prompted", "trained", "ambiguity", "check", "search", "trivial"]
 
 
 class GoldRow(BaseModel):
@@ -90,7 +91,30 @@ class Run(BaseModel):
         return round(sum(fit.labels for fit in self.fits.values()) / max(len(self.fits), 1))
 
 
-class Results(BaseModel):
+class Saved(BaseModel):
+    """A results.json."""
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """From a results.json, or the folder that holds one."""
+        path = Path(path, FILE) if Path(path).is_dir() else Path(path)
+        try:
+            content = path.read_bytes()
+            return cls.model_validate_json(content)
+        except OSError as error:
+            raise DataError(f"{path} cannot be read: {error.strerror}.") from None
+        except ValidationError as error:
+            first = error.errors()[0]
+            if first["loc"] == ("format_version",):
+                raise DataError(f"{path} has format {json.dumps(first['input'])}: upgrade promptclf.") from None
+            place = ".".join(map(str, first["loc"]))
+            raise DataError(f"{path} holds no benchmark's results: {place} {first['msg']}.") from None
+
+    def save(self, path: Path) -> None:
+        write_private(path, self.model_dump_json(exclude_defaults=True).encode())
+
+
+class Results(Saved):
     format_version: Literal[1]
     name: str
     dataset: str
@@ -133,24 +157,8 @@ class Results(BaseModel):
             raise ValueError("are damaged") from None
         return rows
 
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Results":
-        """From a results.json, or the folder that holds one."""
-        path = Path(path, FILE) if Path(path).is_dir() else Path(path)
-        try:
-            content = path.read_bytes()
-            return cls.model_validate_json(content)
-        except OSError as error:
-            raise DataError(f"{path} cannot be read: {error.strerror}.") from None
-        except ValidationError as error:
-            first = error.errors()[0]
-            if first["loc"] == ("format_version",):
-                raise DataError(f"{path} has format {json.dumps(first['input'])}: upgrade promptclf.") from None
-            place = ".".join(map(str, first["loc"]))
-            raise DataError(f"{path} holds no benchmark's results: {place} {first['msg']}.") from None
-
-    def save(self, path: Path) -> None:
-        write_private(path, self.model_dump_json(exclude_defaults=True).encode())
+    def with_metrics(self, names: Sequence[str]) -> Self:
+        return self.model_copy(update={"protocol": with_metrics(self.protocol, names, self.task)})
 
     def weights(self, positions: Sequence[int]) -> list[float]:
         """How many rows of its stratum each of these stands for."""

@@ -1,15 +1,11 @@
 """Runs a config's systems on its data, and keeps each run so that the next call need not repeat it."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-
-from pydantic import ValidationError
 
 from promptclf.errors import PromptclfError, SettingError
 from promptclf.evaluation.config import Config, System
@@ -17,11 +13,11 @@ from promptclf.evaluation.datasets import Dataset, load_dataset
 from promptclf.evaluation.fingerprints import describe, digest, versions
 from promptclf.evaluation.metrics import with_metrics
 from promptclf.evaluation.results import GoldRow, Results, Run
+from promptclf.evaluation.saving import restored, run_file, save_run
 from promptclf.evaluation.span_metrics import SPAN_METRICS
 from promptclf.evaluation.splits import Design, contracts_of, training_sample
 from promptclf.evaluation.systems import Contender, contender_for, trivial_baselines
 from promptclf.evaluation.systems.base import UNRELATED, Cap
-from promptclf.files import write_private
 from promptclf.progress import Progress, no_progress
 from promptclf.task import NONE, listed
 
@@ -82,8 +78,7 @@ class Runner:
 
     def run(self, only: Sequence[str] | None = None, fresh: bool = False, progress: Progress = no_progress) -> Results:
         """Systems outside `only` are not run, but their saved runs are scored. `fresh` ignores those of the rest."""
-        if unknown := [name for name in only or () if name not in self.config.systems]:
-            raise SettingError(f"The config has no system {unknown[0]!r}. It has {listed(self.config.systems, 50)}.")
+        self.config.check_systems(only)
         if self.folder:
             (self.folder / "runs").mkdir(parents=True, exist_ok=True)  # fail now, not after the model's work
         chosen = [trial for trial in self.trials if only is None or trial.entry in ("", *only)]
@@ -156,20 +151,13 @@ class Runner:
             run.fits[number], answers = trial.contender.run(train, validation, test, report)
             run.answers |= zip(missing, answers, strict=True)
             run.model, run.versions = trial.contender.model, self.versions
-            if path := self._file(run):
-                write_private(path, run.model_dump_json(exclude_defaults=True).encode())
+            save_run(self._file(run), run)
 
     def _restore(self, trial: Trial) -> None:
-        if (path := self._file(trial.run)) and path.is_file():
-            with suppress(ValidationError):  # a damaged run is made again
-                saved = Run.model_validate_json(path.read_bytes())
-                if saved.fingerprint == trial.run.fingerprint:
-                    trial.run = saved
+        trial.run = restored(self._file(trial.run), trial.run)
 
     def _file(self, run: Run) -> Path | None:
-        stem = re.sub(r"[^A-Za-z0-9_]+", "-", run.system)[:60]
-        name = f"{stem}-{digest([run.system, run.variant, run.curve_size])[:8]}.json"
-        return self.folder / "runs" / name if self.folder and run.kind != "trivial" else None
+        return None if run.kind == "trivial" else run_file(self.folder, run.system, run.variant, run.curve_size)
 
     def _results(self, unfinished: dict[str, str], pending: list[str]) -> Results:
         dataset, design = self.dataset, self.design

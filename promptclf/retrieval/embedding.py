@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,20 @@ DIMENSIONS = 384
 Vectors = NDArray[np.float32]
 
 
+class Embeds(Protocol):
+    """What an index needs of an embedding model."""
+
+    @property
+    def name(self) -> str:
+        """Changes whenever the vectors do."""
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A unit vector for each text."""
+
+
 class Embedder:
+    name = f"{REPO}@{REVISION[:12]}, int8"
+
     def __init__(self) -> None:
         from joblib import cpu_count
         from tokenizers import Tokenizer

@@ -49,6 +49,8 @@ DATASETS: dict[str, Callable[..., Dataset]] = {
 def load_dataset(name: str | os.PathLike[str], /, **options: Any) -> Dataset:
     """A public data set by its name, or a labelled table by its path."""
     name = os.fspath(name)
+    if name in COLLECTIONS:
+        raise SettingError(f"{name} is a collection to search: give each system `search`, or use load_collection.")
     if name not in DATASETS and not is_table(name):
         raise SettingError(f"There is no data set {name!r}. Name a table's file, or {', '.join(DATASETS)}.")
     loader: Callable[..., Dataset] = DATASETS.get(name, user_table)

@@ -1,14 +1,20 @@
 """Search data: documents, queries and people's judgements of relevance."""
 
+import hashlib
+import json
+import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 from promptclf.errors import SettingError
 from promptclf.evaluation.datasets.base import SPLITS, Split
 from promptclf.evaluation.datasets.reading import damage_named, read_csv, read_folder, read_jsonl, read_text
-from promptclf.evaluation.datasets.sources import data_file
+from promptclf.evaluation.datasets.sources import DataError, data_file
 
 AILA_TRAINING_QUERIES = 10
 
@@ -26,32 +32,68 @@ class Collection:
 
     def score(self, run: Mapping[str, Mapping[str, float]], measures: Sequence[str] = ()) -> dict[str, float]:
         """`run` gives each query's documents with their scores. A query that it lacks scores 0."""
-        import ir_measures
+        return {name: fmean(scores.values()) for name, scores in self.by_query(run, measures).items()}
 
+    def by_query(
+        self, run: Mapping[str, Mapping[str, float]], measures: Sequence[str] = ()
+    ) -> dict[str, dict[str, float]]:
+        """For each measure, each query's score."""
         ranked = {
             query: {d: float(s) for d, s in run.get(query, {}).items() if d in judged or not self.judged_only}
             for query, judged in self.judgements.items()
         }
-        parsed = {name: ir_measures.parse_measure(name) for name in measures or self.measures}
-        scores = ir_measures.calc_aggregate(parsed.values(), self.judgements, ranked)
-        return {name: float(scores[measure]) for name, measure in parsed.items()}
+        return {
+            name: dict.fromkeys(ranked, 0.0) | {m.query_id: m.value for m in measure.iter_calc(self.judgements, ranked)}
+            for name, measure in parse_measures(measures or self.measures).items()
+        }
+
+    def digest(self) -> str:
+        content = [self.documents, self.queries, self.judgements, self.judged_only]
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:20]
 
 
-def load_collection(name: str, split: Split = "test") -> Collection:
-    if name not in COLLECTIONS or split not in SPLITS:
-        raise SettingError(f"Name one of {', '.join(COLLECTIONS)}, and one of {', '.join(SPLITS)}.")
+def parse_measures(names: Sequence[str]) -> dict[str, Any]:
+    import ir_measures
+
+    measures = {}
+    for name in names:
+        try:
+            measures[name] = ir_measures.parse_measure(name)
+            ir_measures.evaluator([measures[name]], {"query": {"document": 1}})
+        except (ValueError, NameError, AssertionError, KeyError):
+            raise SettingError(f"{name!r} is no measure of ir-measures, such as AP, nDCG@5, P@10 or RR.") from None
+    return measures
+
+
+def load_collection(name: str | os.PathLike[str], split: Split = "test") -> Collection:
+    """A public collection by its name, or a folder or ZIP file in BEIR's layout."""
+    name = os.fspath(name)
+    if not (name in COLLECTIONS or os.path.exists(name)) or split not in SPLITS:  # noqa: PTH110 (it never raises)
+        raise SettingError(f"Name a folder or one of {', '.join(COLLECTIONS)}, and one of {', '.join(SPLITS)}.")
     with damage_named(name):
-        return COLLECTIONS[name](split)
+        return COLLECTIONS[name](split) if name in COLLECTIONS else _beir(Path(name), split)
+
+
+def _beir(path: Path, split: Split) -> Collection:
+    def place(member: str) -> tuple[Path, str]:
+        if path.suffix != ".zip" and not (path / member).is_file():
+            raise DataError(f"{path} holds no {member}.")
+        return (path, member) if path.suffix == ".zip" else (path / member, "")
+
+    documents, queries = (
+        {str(i["_id"]): f"{i['title']}\n\n{i['text']}" if i.get("title") else i["text"] for i in read_jsonl(*place(f))}
+        for f in ("corpus.jsonl", "queries.jsonl")
+    )
+    judgements: dict[str, dict[str, int]] = defaultdict(dict)
+    for record in read_csv(*place(f"qrels/{split.replace('validation', 'valid')}.tsv")):
+        judgements[record["query-id"]][record["corpus-id"]] = int(record["score"])
+    if not judgements:
+        raise DataError(f"{path} has no {split} judgements.")
+    return Collection(documents, {query: queries[query] for query in judgements}, dict(judgements), ["nDCG@10", "AP"])
 
 
 def _acord(split: Split) -> Collection:
-    path = data_file("acord/acord.zip")
-    documents, queries = ({i["_id"]: i["text"] for i in read_jsonl(path, f"{f}.jsonl")} for f in ("corpus", "queries"))
-    judgements: dict[str, dict[str, int]] = defaultdict(dict)
-    for record in read_csv(path, f"qrels/{split.replace('validation', 'valid')}.tsv"):
-        judgements[record["query-id"]][record["corpus-id"]] = int(record["score"])
-    asked = {query: queries[query] for query in judgements}
-    return Collection(documents, asked, dict(judgements), ["nDCG@5", "nDCG@10"], judged_only=True)
+    return replace(_beir(data_file("acord/acord.zip"), split), measures=["nDCG@5", "nDCG@10"], judged_only=True)
 
 
 def _aila(folder: str, judged: str, split: Split) -> Collection:

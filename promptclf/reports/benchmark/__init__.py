@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from promptclf.evaluation import Comparison, Config, Results, Runner
-from promptclf.evaluation.metrics import with_metrics
-from promptclf.evaluation.results import FILE
+from promptclf.evaluation.results import FILE, Saved
+from promptclf.evaluation.search import SearchComparison, SearchResults, SearchRunner
 from promptclf.files import write_private
 from promptclf.progress import Progress, no_progress
+from promptclf.reports.benchmark import search, tables
 from promptclf.reports.benchmark.page import bench_html
-from promptclf.reports.benchmark.tables import bench_markdown, write_tables
+from promptclf.reports.benchmark.sheets import markdown, write_sheets
+from promptclf.reports.benchmark.tables import bench_markdown
 
-__all__ = ["bench", "bench_html", "bench_markdown", "rescore", "write_bench"]
+__all__ = ["bench", "bench_html", "bench_markdown", "rescore", "runner_for", "write_bench"]
 
 REPORT = "report.html"
 
@@ -26,35 +28,53 @@ def bench(
     only: Sequence[str] | None = None,
     fresh: bool = False,
     progress: Progress = no_progress,
-) -> Comparison:
+) -> Comparison | SearchComparison:
     """Compare a config's systems. With `output`, write the report there, and reuse the runs that it holds.
 
     `only` names the systems to run now. `fresh` runs them again even if they are saved.
     """
-    runner = Runner(Config.load(config), None if output is None else Path(output))
+    runner = runner_for(Config.load(config), None if output is None else Path(output))
     for caution in runner.cautions():
         warnings.warn(caution, stacklevel=2)
     results = runner.run([only] if isinstance(only, str) else only, fresh, progress)
     for system, reason in results.unfinished.items():
         warnings.warn(f"{system} did not finish: {reason}", stacklevel=2)
-    return Comparison(results) if output is None else write_bench(results, output)
+    return write_bench(results, output)
 
 
 def rescore(
     results: str | os.PathLike[str], output: str | os.PathLike[str] | None = None, *, metrics: Sequence[str] = ()
-) -> Comparison:
+) -> Comparison | SearchComparison:
     """Score a saved results.json again, perhaps by other metrics. It needs no model and no data set."""
-    saved = Results.load(results)
-    if metrics:
-        saved.protocol = with_metrics(saved.protocol, metrics, saved.task)
-    return Comparison(saved) if output is None else write_bench(saved, output)
+    saved = (SearchResults if _Sort.load(results).queries is not None else Results).load(results)
+    return write_bench(saved.with_metrics(metrics) if metrics else saved, output)
 
 
-def write_bench(results: Results, folder: str | os.PathLike[str]) -> Comparison:
-    """Write results.json, report.html, report.md and the CSV tables."""
+def runner_for(config: Config, folder: Path | None) -> Runner | SearchRunner:
+    return (SearchRunner if config.is_search else Runner)(config, folder)
+
+
+def write_bench(
+    results: Results | SearchResults, folder: str | os.PathLike[str] | None
+) -> Comparison | SearchComparison:
+    """Score the results. Given a folder, write results.json, report.html, report.md and the CSV tables there."""
+    comparison = Comparison(results) if isinstance(results, Results) else SearchComparison(results)
+    if folder is None:
+        return comparison
     results.save(Path(folder, FILE))
-    comparison = Comparison(results)
-    write_tables(comparison, Path(folder))
-    write_private(Path(folder, "report.md"), bench_markdown(comparison).encode())
-    write_private(Path(folder, REPORT), bench_html(comparison).encode())
+    if isinstance(comparison, Comparison):
+        details = {"all_metrics": tables.all_metrics(comparison), "labels": tables.labels(comparison)}
+        sheets, text, page = tables.summary(comparison), bench_markdown(comparison), bench_html(comparison)
+    else:
+        details, sheets = {"queries": search.queries(comparison)}, search.summary(comparison)
+        text, page = markdown(results.name, tables.cautions(results), sheets.values()), search.search_html(comparison)
+    write_sheets(sheets | details, Path(folder))
+    write_private(Path(folder, "report.md"), text.encode())
+    write_private(Path(folder, REPORT), page.encode())
     return comparison
+
+
+class _Sort(Saved):
+    """Only a search's results have queries."""
+
+    queries: object = None

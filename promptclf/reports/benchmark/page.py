@@ -4,28 +4,26 @@ import base64
 import hashlib
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from promptclf.evaluation import Comparison
 from promptclf.evaluation.statistics import ALPHA
 from promptclf.reports.benchmark import breakdowns, plots, tables
 from promptclf.reports.benchmark.explorer import Explorer
+from promptclf.reports.benchmark.sheets import shown
+from promptclf.reports.standalone import environment
 
 SHOWN_CHARACTERS = 1500  # of a text
 SHOWN_OPENING = 200  # of a whole contract
 
 _FOLDER = Path(__file__).parent
-_environment = Environment(
-    loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-)
-_environment.filters["shown"] = tables.shown
-_environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+templates = environment(_FOLDER)
+templates.filters["shown"] = shown
+templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 
 
 def bench_html(comparison: Comparison) -> str:
     script = "".join((_FOLDER / name).read_text(encoding="utf-8") for name in ("filter.js", "explorer.js"))
     explorer = Explorer(comparison)
-    return _environment.get_template("report.html.j2").render(
+    return templates.get_template("report.html.j2").render(
         comparison=comparison,
         results=comparison.results,
         systems=[standing for standing in comparison.standings if standing.kind != "trivial"],

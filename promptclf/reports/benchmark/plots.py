@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from promptclf.evaluation import Comparison
-from promptclf.evaluation.comparison import Standing
+from promptclf.evaluation.leaderboard import Leaderboard, Standing
 from promptclf.evaluation.metrics import reliability
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 SOFT, LINE = "#566070", "#dadfe6"
 KINDS = {"prompted": "#c2410c", "trained": "#1b58b8", "ambiguity": "#22734a", "check": "#7c3aad", "trivial": "#7a8494"}
+KINDS["search"] = "#22734a"
 _COLOURS = ("#1b58b8", "#22734a", "#7c3aad", "#b7791f", "#0e8fa3", "#b83280", "#1d2430")
 _MARKERS = "osD^v"
 _STYLE: dict[Any, Any] = {
@@ -36,7 +37,7 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def ranking(comparison: Comparison) -> str:
+def ranking(comparison: Leaderboard) -> str:
     standings = comparison.standings
 
     def draw(axes: "Axes") -> None:

@@ -1,55 +1,16 @@
-"""The comparison as tables: one definition of each serves the page, Markdown, CSV and the terminal."""
+"""The comparison as tables."""
 
 import math
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import chain, pairwise
-from pathlib import Path
+from itertools import chain
 
 import numpy as np
 
-from promptclf.documents.tables import write_table
 from promptclf.evaluation import METRICS, Comparison, Results
+from promptclf.evaluation.leaderboard import Leaderboard
 from promptclf.evaluation.metrics import known_mean, label_counts
-from promptclf.evaluation.statistics import FEW_ROWS, Estimate
-
-
-@dataclass(frozen=True)
-class Amount:
-    """A cost or a p value, shown to two significant digits."""
-
-    value: float
-
-
-Cell = str | int | float | Amount | Estimate
-
-
-@dataclass(frozen=True)
-class Sheet:
-    title: str
-    about: str
-    rows: list[dict[str, Cell]]
-    headings: dict[int, str] = field(default_factory=dict)
-    """By the position of the first row that each is about."""
-
-    @property
-    def columns(self) -> list[str]:
-        return list(self.rows[0])
-
-
-def shown(cell: Cell) -> str:
-    if isinstance(cell, Estimate):
-        return shown(cell.value) + ("" if math.isnan(cell.low) else f" ({cell.low:.3f} to {cell.high:.3f})")
-    if isinstance(cell, Amount):
-        if math.isnan(cell.value):
-            return "unknown"
-        if 0 < cell.value < 1e-4:
-            return "< 0.0001"
-        return f"{cell.value:,.0f}" if cell.value >= 10 else f"{cell.value:.2g}"
-    if isinstance(cell, float):
-        return "–" if math.isnan(cell) else f"{cell:z.3f}"
-    return f"{cell:,}" if isinstance(cell, int) else cell
+from promptclf.evaluation.search import SearchResults
+from promptclf.evaluation.statistics import FEW_ROWS
+from promptclf.reports.benchmark.sheets import Amount, Cell, Sheet, markdown, shown
 
 
 def leaderboard(comparison: Comparison) -> Sheet:
@@ -110,21 +71,22 @@ def costs(comparison: Comparison) -> Sheet:
     return Sheet("Costs", about, rows)
 
 
-def pairs(comparison: Comparison) -> Sheet:
+def pairs(comparison: Leaderboard) -> Sheet:
     rows: list[dict[str, Cell]] = [
         {
             "First": pair.first,
             "Second": pair.second,
             "Difference": pair.difference,
-            "Rows": pair.rows,
+            comparison.units.capitalize(): pair.rows,
             "p": Amount(pair.p),
             "Corrected p": Amount(pair.corrected_p),
         }
         for pair in comparison.pairs
     ]
     about = (
-        f"The first system's {comparison.metric} less the second's, on the rows that both saw, clustered by contract. "
-        "The corrected p is Holm's, over all pairs; the intervals are not corrected."
+        f"The first system's {comparison.metric} less the second's, on the {comparison.units} that both saw, "
+        f"resampled by {comparison.resampled}. The corrected p is Holm's, over all pairs; "
+        "the intervals are not corrected."
     )
     return Sheet("Paired tests", about, rows)
 
@@ -179,46 +141,15 @@ def labels(comparison: Comparison) -> Sheet:
     return Sheet("Scores by label", "", rows)
 
 
-_SUMMARY = (leaderboard, costs, spread, curves, pairs)
+def summary(comparison: Comparison) -> dict[str, Sheet]:
+    return {make.__name__: make(comparison) for make in (leaderboard, costs, spread, curves, pairs)}
 
 
-def cautions(results: Results) -> list[str]:
+def cautions(results: Results | SearchResults) -> list[str]:
     stopped = [f"{system} did not finish: {reason}" for system, reason in results.unfinished.items()]
     return [*stopped, *([f"Not run yet: {', '.join(results.pending)}."] * bool(results.pending)), *results.warnings]
 
 
 def bench_markdown(comparison: Comparison) -> str:
     results = comparison.results
-    blocks = [f"# {_escaped(results.name)}", *map(_escaped, [*cautions(results), *results.notes])]
-    for sheet in (sheet for make in _SUMMARY if (sheet := make(comparison)).rows):
-        blocks += [f"## {sheet.title}", _escaped(sheet.about)]
-        for start, end in pairwise(sorted({0, *sheet.headings, len(sheet.rows)})):
-            cells = [
-                sheet.columns,
-                ["---"] * len(sheet.columns),
-                *(map(shown, row.values()) for row in sheet.rows[start:end]),
-            ]
-            table = "\n".join(f"| {' | '.join(map(_escaped, line))} |" for line in cells)
-            blocks += [_escaped(sheet.headings.get(start, "")), table]
-    return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def write_tables(comparison: Comparison, folder: Path) -> None:
-    for make in (*_SUMMARY, all_metrics, labels):
-        path, rows = folder / f"{make.__name__}.csv", [dict(_plain(row)) for row in make(comparison).rows]
-        if not rows:
-            path.unlink(missing_ok=True)  # an earlier run's
-            continue
-        with write_table(path, {name: type(value) for name, value in rows[0].items()}) as write:
-            write({name: value if value == value else None for name, value in row.items()} for row in rows)
-
-
-def _plain(row: dict[str, Cell]) -> Iterator[tuple[str, object]]:
-    for name, cell in row.items():
-        yield name, cell.value if isinstance(cell, Amount | Estimate) else cell
-        if isinstance(cell, Estimate):
-            yield from ((f"{name} low", cell.low), (f"{name} high", cell.high))
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"[\\|`*\[\]&]|<(?! )|(?<![^\W_])_", r"\\\g<0>", " ".join(text.split()))
+    return markdown(results.name, [*cautions(results), *results.notes], summary(comparison).values())
