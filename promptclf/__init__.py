@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from promptclf.batch.portfolio import Portfolio, review_portfolio
     from promptclf.classifiers import CascadeClassifier, PromptClassifier
+    from promptclf.classifiers.distillation import Distiller
     from promptclf.classifiers.rerankers import load_reranker
     from promptclf.documents import parse_contract, read_contract
     from promptclf.errors import PromptclfError
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AmbiguityDetector",
     "CascadeClassifier",
+    "Distiller",
     "FailedRowsError",
     "Finding",
     "Index",
@@ -45,6 +47,7 @@ __all__ = [
 _HOMES = {
     "batch.portfolio": ("Portfolio", "review_portfolio"),
     "classifiers": ("CascadeClassifier", "PromptClassifier"),
+    "classifiers.distillation": ("Distiller",),
     "classifiers.rerankers": ("load_reranker",),
     "documents": ("parse_contract", "read_contract"),
     "errors": ("PromptclfError",),

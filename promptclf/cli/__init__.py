@@ -9,6 +9,7 @@ from promptclf.cli.bench import bench
 from promptclf.cli.cache import cache_app
 from promptclf.cli.classify import classify
 from promptclf.cli.clauses import clauses
+from promptclf.cli.fit_scorer import fit_scorer
 from promptclf.cli.listing import methods, tasks
 from promptclf.cli.options import RayCommand
 from promptclf.cli.review import review
@@ -27,6 +28,7 @@ app = typer.Typer(
 app.command(cls=RayCommand)(review)
 app.command(cls=RayCommand)(classify)
 app.command()(train)
+app.command()(fit_scorer)
 app.command()(clauses)
 app.command()(index)
 app.command()(search)

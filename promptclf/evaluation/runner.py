@@ -106,7 +106,8 @@ class Runner:
             for variant, settings in system.changed(changes).variants():
                 seed = self.config.seed if settings.seed is None else settings.seed
                 contender = contender_for(settings, self.dataset, self.design.tested, seed)
-                curve = self.config.curve * (contender.kind == "trained") if system.curve is None else system.curve
+                learns_from_labels = contender.kind == "trained" and "teacher" not in system.parameters
+                curve = self.config.curve * learns_from_labels if system.curve is None else system.curve
                 available = min(len(fold.train) for fold in self.design.folds)
                 most = available if system.train_limit is None else min(system.train_limit, available)
                 for size in [None, *sorted({size for size in curve if size < most})]:
