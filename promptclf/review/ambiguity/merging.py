@@ -34,11 +34,11 @@ def merge_across(findings: Sequence[Finding]) -> None:
 
 
 def _firsts(questions: Sequence[Question], threshold: float) -> list[int]:
-    """For each question, the position of the first that asks the same. Names and figures must agree, in order."""
+    """For each question, the position of the first that asks the same. Names, figures and quotes must agree."""
     if len(questions) < 2:
         return list(range(len(questions)))
     vectors = embedder().embed([question.text for question in questions])
-    names = [re.findall(r"(?<!^)\b[A-Z\d]\w*", question.text) for question in questions]
+    names = [re.findall(r"“.*?”|(?<!^)\b[A-Z\d]\w*", question.text) for question in questions]
     firsts: list[int] = []
     for position, vector in enumerate(vectors):
         alike = map(int, np.flatnonzero(vectors[:position] @ vector >= threshold))

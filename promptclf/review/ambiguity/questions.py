@@ -1,4 +1,4 @@
-"""Stage 1 of ConRAP: the attribute prompt lists what is unclear in a sentence, with a question for each point."""
+"""Stage 1 of ConRAP: lists what is unclear in a sentence, with a question for each point."""
 
 import re
 from collections.abc import Sequence
@@ -6,31 +6,40 @@ from functools import partial
 
 from promptclf.documents import Contract
 from promptclf.models import Generation, Model
+from promptclf.models.specs import DEFAULT_REPO
 from promptclf.progress import Progress
 from promptclf.prompting import render
+from promptclf.review.ambiguity.asking import ask_by_rule, sets_task
 from promptclf.review.ambiguity.attributes import Attributes, Missing, Point, Vague, at_most
 from promptclf.review.ambiguity.cues import cue_phrases, cue_reason
 from promptclf.review.ambiguity.merging import distinct
 from promptclf.review.ambiguity.sentences import Sentence
-from promptclf.review.results import Question
+from promptclf.review.results import Question, Span
 from promptclf.review.spans import locate
 
 MOST_POINTS = 4
 TOKENS_A_POINT = 45
 
+_SMALL_MODEL = DEFAULT_REPO.partition("/")[2]
+
 
 def write_questions(
     contract: Contract, sentences: Sequence[Sentence], model: Model, guided: bool, progress: Progress
 ) -> None:
-    """`guided` adds worked examples and cues to the published zero-shot prompt, and drops unsound points."""
-    requests = [attribute_request(sentence, guided) for sentence in sentences]
+    """`guided` adds worked examples and cues to the published zero-shot prompt, and drops unsound points.
+
+    The rules ask better questions than the default model, so it is only asked what a task leaves out.
+    """
+    rules_first = guided and model.identity.startswith(_SMALL_MODEL)
+    for sentence in sentences:
+        sentence.finding.stage = "attributes"
+        sentence.finding.questions = _by_rule(contract, sentence) if rules_first else []
+    asked = [s for s in sentences if not rules_first or (not s.finding.questions and sets_task(s.plain))]
+    requests = [_request(s, {} if rules_first else cue_phrases(s.plain), guided) for s in asked]
     terms = {definition.term.lower() for definition in contract.definitions}
     known = set(re.findall(r"\w+", contract.text.lower()))
-    for sentence, reply in zip(
-        sentences, model.generate(requests, partial(progress, "Writing questions")), strict=True
-    ):
+    for sentence, reply in zip(asked, model.generate(requests, partial(progress, "Writing questions")), strict=True):
         finding = sentence.finding
-        finding.stage = "attributes"
         if reply.status != "ok":
             finding.fail(reply.status, reply.error)
             continue
@@ -40,15 +49,11 @@ def write_questions(
         sound = [point for point in whole if not (guided and _is_unsound(point, known, terms, sentence))]
         finding.questions = distinct([_question(contract, sentence, point) for point in sound])
         if points and not sound:  # the model did not clear the sentence, so it stays flagged
-            stock = [
-                Vague(vague=cue, question=f"What exactly is meant by “{cue}”?") for cue in cue_phrases(sentence.plain)
-            ]
-            finding.questions = [_question(contract, sentence, point) for point in stock[:MOST_POINTS]]
+            finding.questions = _by_rule(contract, sentence)
         finding.settle("ambiguous" if points else "clear")
 
 
-def attribute_request(sentence: Sentence, guided: bool) -> Generation:
-    cues = cue_phrases(sentence.plain)
+def _request(sentence: Sentence, cues: dict[str, str], guided: bool) -> Generation:
     room = min(max(len(cues), 2 if cues else 1), MOST_POINTS) if guided else MOST_POINTS
     template = "ambiguity/guided" if guided else "ambiguity/attribute"
     messages = render(template, sentence=sentence.plain, lead_in=sentence.lead_in, cues=cues)
@@ -65,12 +70,32 @@ def _is_unsound(point: Point, known: set[str], terms: set[str], sentence: Senten
     return any(name.removesuffix("s") not in sentence.plain.lower() for name in names - known)
 
 
+def _by_rule(contract: Contract, sentence: Sentence) -> list[Question]:
+    return [
+        Question(
+            text=asked.question,
+            kind=asked.rule.kind,
+            reason=f"“{asked.phrase}” {asked.rule.why}.",
+            phrase=_place(contract, sentence, asked.phrase, sentence.plain[: asked.start].count(asked.phrase)),
+        )
+        for asked in ask_by_rule(sentence.plain)
+    ]
+
+
+def _place(contract: Contract, sentence: Sentence, words: str, earlier: int = 0) -> Span | None:
+    """Where the sentence has these words, after so many earlier uses of them."""
+    start, span = sentence.finding.start, None
+    for _ in range(earlier + 1):
+        if start is not None and (found := locate(contract, words, start, sentence.finding.end)):
+            start, span = found.end, found
+    return span
+
+
 def _question(contract: Contract, sentence: Sentence, point: Point) -> Question:
     if isinstance(point, Missing):
         return Question(text=point.question, kind="missing", reason=f"Not stated: {point.missing.strip(' .')}.")
     words = (point.vague if isinstance(point, Vague) else point.reference).strip()
-    finding = sentence.finding
-    phrase = None if finding.start is None else locate(contract, words, finding.start, finding.end)
+    phrase = _place(contract, sentence, words)
     # A server cannot be made to quote exactly, and words that are not in the sentence are never shown as a quote.
     subject = f"“{words}”" if words and (phrase or words in sentence.plain) else "The wording"
     if isinstance(point, Vague):

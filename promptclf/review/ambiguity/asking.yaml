@@ -1,0 +1,334 @@
+# The questions that a contract manager asks of unclear wording, the most pressing first. Letter case is ignored.
+#
+#   find    patterns of the unclear words. If one has a group `it`, that is the phrase, and the rest is its setting
+#   unless  the sentence holds this, so it gives the detail or the point is idle
+#   ask     wordings of the question. The first whose fields can all be filled is used: see wording.py
+#   why     follows the quoted phrase in the question's reason
+#   kind    vague, if it is not given
+#   spare   asked only of a sentence that raises nothing else
+#
+# A sentence gets one question for each `why`. Words that one rule has matched are not matched again, so a rule with no
+# `ask` passes over terms of art.
+
+shorthand:
+  AND: '(?:,? (?:and/or|and|or) |, )'
+  NOUN: '(?:[ ](?!FUNCTION\b)[a-z][\w''’/-]*+)'
+  FUNCTION: '(?:an?|the|and|or|nor|but|of|to|in|into|on|at|by|for|from|with|within|without|under|upon|as|if|that|which|who|when|than|is|are|be|was|were|shall|will|may|must|can|would|has|have|it|its|their|such|any|all|this|after|before|during|prior|between|beyond|through|including|not|so|here\w+|there\w+|\w+[^e]ed|\w+ly|relating|regarding|concerning)'
+  PERIOD: '(?:\d|\*|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w+ty))[\])]*[ -]*(?:\w+ )?(?:hour|day|week|month|year)'
+  DATED: '(?:PERIOD|later than|on or before|\b(?:dai|week|month|quarter|annual|immediate|prompt|time|simultaneous|concurrent)ly|\b(?:each|every|per) (?:\w+ )?(?:day|week|month|quarter|year)|\b(?:19|20)\d\d\b|\bwithin\b|as soon as|at the time|\bupon\b|in advance|prior to|\b(?:section|exhibit|schedule|article|paragraph|clause|appendix) )'
+  ENOUGH: '(?:(?:commercially )?reasonable|adequate|sufficient|appropriate|suitable|customary|proper|due)'
+  COSTS: '(?:costs?|expenses?|expenditures?|fees?|charges?|disbursements|subsistence|compensation)'
+
+# A sentence that raises none of the rules' questions may still leave out a detail of a task. The default model is asked
+# about such a sentence, and about no other: of boilerplate, bans and sentences with figures it asks what they say.
+task: '\b(?:shall|will|must|agrees? to|undertakes to) (?!be deemed|constitute|apply|remain|continue|have|become|terminate|expire)'
+no_task: 'PERIOD|[$€£%*]|:$|\b(?:not?\b|neither|nothing|whereas|indemni|liab|arbitra|courts?\b|notices?\b|surviv|waive|means?\b|confidential|taxes|exhibit|schedule|appendix|as follows|govern(?:ed)?\b|construed|counterpart|successors|amend|supersede|independent contractor|force majeure|attorney|unenforceable|applicable law|headings)'
+
+rules:
+  - find:
+      - '^\W*whereas\b.*'
+      - '^.*\b(?:filed separately with|opportunity to (?:review|consult|read)|bargaining|corporate powers?|unenforceable|good standing|further (?:act|action|assurance|instrument)s?|self-employment)\b.*'
+  - find:
+      - 'reasonable (?:[\w-]+ ){0,3}?(?:attorney|legal|counsel|lawyer)\S*(?: \w+)?'
+      - 'reasonable control'
+      - 'adequate remedy'
+      - 'adequate consideration'
+      - 'substantial(?:ly all| part of (?:its|the) (?:assets|property))'
+      - 'sufficiently given'
+      - 'necessary (?:corporate |legal )?(?:power|authority|rights?|action)'
+      - 'appropriate (?:protective|remedy|legal|equitable|relief|court)'
+      - 'similar (?:\w+ )?(?:laws?|proceedings?|events?|causes?|transactions?|official|import|words|nature)'
+      - '(?:terminat\w+|effective)(?: \S+){0,3} (?:immediately|forthwith)'
+      - '(?:immediately|forthwith|promptly) (?:and \w+ )?(?:terminat|preced|follow|prior|before|availab|become|revert|vest|due|cease|expire)\w*'
+
+  - find:
+      - '(?:all |its )?(?P<it>(?:(?:commercially|reasonabl[ey]|best|diligent|good.faith|commercial)AND? ?){1,4}(?:efforts?|endeavou?rs?))'
+    why: does not say how much must be done
+    ask:
+      - Which steps must {who} take {to}, to meet the standard of “{it}”?
+      - In “{where}”, which steps, staff or spending are required?
+  - find:
+      - 'ENOUGH(?:ANDENOUGH)? (?:\w+ )?(?:steps|measures|precautions|safeguards|actions|procedures)'
+      - '(?<=all )necessary (?:steps|measures|precautions)'
+    why: does not say how much must be done
+    ask:
+      - Which measures, at the least, must {who} take {to}?
+      - In “{where}”, which measures are required at the least?
+  - find:
+      - 'material(?:ly)? (?:breach|default|violat)\w*'
+      - '(?P<grave>(?:substantial|serious) (?:breach|misconduct))'
+      - 'breach\w* (?:of )?(?:a|any) (?:of (?:its|the) )?(?P<it>material \w+)'
+    why: does not say which failures are grave enough
+    ask:
+      - Which failures, or what size of loss, are grave enough to count as “{grave}”?
+      - Which failures, or what size of loss, are grave enough to count as a material breach?
+  - find:
+      - 'ENOUGH(?:ANDENOUGH)? (?:(?:prior|advance|written) ){0,3}noti(?:ce|fication)'
+    unless: 'PERIOD.{0,25}notice|notice.{0,30}PERIOD'
+    why: sets no notice period
+    ask:
+      - In “{where}”, how many days' notice must be given?
+  - find:
+      - '(?:prompt|timely|immediate) (?:(?:prior|advance|written) ){0,3}(?:notice|notification|payments?|delivery|response)'
+      - 'as (?:soon|promptly|quickly) as (?:is )?(?:reasonably |commercially )?(?:practicable|practical|possible|feasible)'
+      - '(?:in|on) a timely (?:manner|fashion|basis)'
+      - 'without (?:undue |unreasonable |any )?delay'
+      - 'with reasonable (?:dispatch|promptness)'
+      - 'in due course'
+      - '(?:reasonably )?promptly'
+      - 'expeditiously'
+      - '(?:(?<=shall )|(?<=will )|(?<=to ))timely'
+      - 'within a reasonable (?:period of time|amount of time|time ?frame|time|period)'
+    unless: '(?:in (?:any|no) (?:event|case)|later than|promptly\W+(?:\w+ ){0,6}within).{0,40}PERIOD'
+    why: sets no deadline
+    ask:
+      - Within how many days {must}?
+      - In “{where}”, what is the deadline in days?
+  - find:
+      - 'immediately'
+      - 'forthwith'
+    unless: '(?:in (?:any|no) (?:event|case)|later than|within).{0,40}PERIOD'
+    why: sets no deadline
+    ask:
+      - Within how many hours or days {must}?
+  - find:
+      - '(?:reasonable|adequate|sufficient|substantial|extended) (?:\w+ )?(?:period of time|amount of time|time(?! and place)|periods?|opportunity|response times?)'
+    unless: 'PERIOD|agreed'
+    why: does not say how long
+    ask:
+      - In “{where}”, how many days or hours is “{it}”?
+  - find:
+      - 'unreasonably,? (?:be |\w+ed,? (?:or )?)?(?:withh[eo]ld|refused?|den[iy]\w*|delay\w*)'
+      - 'withh[eo]ld (?:\S+ ){0,9}?unreasonably'
+    why: does not say when a refusal is fair
+    ask:
+      - On what grounds may {consent} be refused, and within how many days must a request be answered?
+  - find:
+      - '(?<!otherwise )(?<!unless )(?:(?:to|shall|will) be (?:mutually |jointly )?(?:agreed|negotiated)|to be (?:mutually |jointly )?(?:determined|decided)|mutually (?:agreed|agreeable|acceptable)|(?:as|may) (?:be )?(?:mutually )?agreed? (?:upon )?(?:by|between) the parties)'
+    unless: '\b(?:unless|except|otherwise|other \w+ as|terminat|amend|exten[ds]|renew)|fail\w* to agree|cannot agree|arbitrat|it is mutually'
+    why: leaves the point to a later agreement
+    ask:
+      - In “{where}”, by when must the parties agree, and what applies if they cannot?
+  - find:
+      - '(?:negotiate|discuss|meet|confer|attempt|work together|agree)(?: \S+){0,4} (?P<it>in good faith)'
+      - 'good.faith (?:negotiations?|discussions?)'
+    unless: 'PERIOD|fail\w* to agree|cannot agree'
+    why: leaves the point to a later agreement
+    ask:
+      - In “{where}”, for how long must the parties keep trying, and what happens if they fail?
+  - find:
+      - '(?:ENOUGH|reasonable amounts? of)NOUN{0,3}? (?:insurance|coverage)'
+      - 'insurance,?(?: \S+){0,30}? (?P<it>ENOUGH(?:ANDENOUGH)?(?: amounts?)?)(?= ?[.,]| (?:to|for|in) )'
+    unless: '[$€£]|\*'
+    why: names no cover
+    ask:
+      - What types of insurance, and what limits of cover, does “{it}” require?
+  - find:
+      - '(?:(?:normal|necessary|actual|documented)AND)?reasonable(?:AND\w+)?NOUN{0,3}? COSTS'
+      - 'reasonable travel(?: and \w+)?'
+    unless: '[$€£]|exceed|approv|indemni|harmless'
+    why: sets no limit on cost
+    ask:
+      - Which items count as “{it}”, and up to what amount?
+  - find:
+      - '(?:then[- ](?:current|prevailing|standard|applicable)|prevailing|standard|customary|usual|normal|competitive)NOUN{0,2}? (?:rates?|prices?|pricing|fees?|charges|discounts?|margin)'
+    unless: '[$€£]|exhibit|schedule|appendix|attached'
+    kind: reference
+    why: points to figures that it does not give
+    ask:
+      - What figures does “{it}” stand for today, and in which list or source are they found?
+  - find:
+      - '(?:(?:reasonably )?(?:satisfactory|acceptable)(?:AND\w+)? to|to the (?:reasonable |sole )?satisfaction of) (?P<party>(?:the |such )?(?:other party|(?-i:[A-Z][\w.-]*\w(?: [A-Z][\w-]+)*)))'
+    why: leaves the test to one side
+    ask:
+      - In “{where}”, by what criteria will {party} accept or reject?
+  - find:
+      - '(?:good |professional |prudent |competent |diligent |timely |efficient )(?:and )?workmanlike'
+      - 'workmanlike'
+      - '(?:professional|competent|diligent|efficient|first.class|acceptable|satisfactory) manner'
+      - '(?:generally \w+ |good |best |highest |prevailing |standard )?(?:industry|professional|commercial|business) (?:standards?|practices?)'
+      - 'best practices?'
+      - '(?<!the )high[- ](?:quality|standards?)'
+      - 'highest (?:\w+ )?(?:quality|standards?)'
+    why: names no standard to judge by
+    ask:
+      - In “{where}”, which written standard or service level is the test?
+  - find:
+      - '(?:(?:properly|suitably|appropriately|adequately|fully) )?(?:qualified|trained|suitable|competent|skilled|experienced)(?:AND\w+)?NOUN? (?:personnel|staff|employees|persons?|professionals?|technicians?|engineers?|representatives?|individuals?)'
+    why: names no qualification
+    ask:
+      - What qualifications or experience must “{it}” have?
+  - find:
+      - '(?:may|right to) (?:\S+ ){0,8}?(?P<it>from time to time|at any time),? (?:\S+ ){0,3}?(?:change|modify|revise|amend|update|adjust|vary|increase)'
+      - '(?:may|right to) (?:be )?(?:change|modif|revise|amend|update|adjust|vary|increase)\w* (?:\S+ ){0,12}?(?P<it>from time to time|at any time)'
+      - '(?:polic(?:y|ies)|prices?|rates|standards|guidelines|procedures|rules|manual|specifications)\W+(?:\S+ ){0,8}?(?P<it>from time to time)'
+    unless: 'PERIOD|without (?:prior )?notice|address|mutual|signed|both parties|\b(?:act|code|statute|laws?)\W+(?:\S+ ){0,4}from time to time'
+    why: lets the terms change with no warning
+    ask:
+      - In “{where}”, how much notice of a change must be given, and may the other party refuse it?
+  - find:
+      - 'periodic(?:ally)?'
+      - 'regularly'
+      - 'on an? (?:regular|periodic|ongoing|frequent) basis'
+      - 'at (?:regular|reasonable) intervals'
+      - 'regular (?:reports?|meetings?|updates?|reviews?)'
+      - 'routinely'
+      - 'frequently'
+      - '(?<!amended )(?<!effect )(?<!supplemented )(?<!modified )from time to time'
+    unless: 'PERIOD|\b(?:dai|week|month|quarter|annual)ly|\bonce\b|amended|designate|\bmay\b(?!.{0,30}request)'
+    why: does not say how often
+    ask:
+      - How often {must}?
+      - In “{where}”, how often is this to happen?
+  - find:
+      - '(?:normal|regular|reasonable|usual|ordinary) (?:business|working|operating|office) hours'
+      - '(?:at|for) (?:all |any )?reasonable times?'
+    unless: '\d ?[ap]\.?m\b'
+    why: names no hours
+    ask:
+      - Which days and hours, in which time zone, are meant by “{it}”?
+  - find:
+      - '(?:^|(?:shall|will|must|to|and) )(?:\w+ly )?(?:\w+ and )?(?<!efforts to )(?<!effort to )(?P<it>assist|co-?operate)'
+      - '(?:shall|will) (?P<it>support)'
+      - '(?:provide|give|render|furnish|offer)s? (?:\S+ ){0,4}?(?P<it>(?:(?:reasonable|technical|necessary|full|ongoing|marketing|sales) )*(?:assistance|co-?operation|support|training|consultation))(?! services| fee)'
+    unless: 'PERIOD|\b(?:exhibit|schedule|appendix)\b|\binclud|as follows|following|\bno obligation'
+    why: does not say what kind, or how much
+    ask:
+      - In “{where}”, which tasks and how much time are owed{cost}?
+  - find:
+      - '(?:in (?:all|any) material respects?|(?:substantially|materially) (?:conform|compl[iy]|perform|in accordance)\w*)'
+    why: sets no tolerance
+    ask:
+      - In “{where}”, how large a deviation is tolerated?
+  - find:
+      - '(?:material(?:ly)?(?: and)? adverse(?:ly)?|materially|substantially|significantly|unduly)(?! (?:the|in|as|similar))(?: [a-z]+)'
+      - '(?:material|substantial|significant|excessive|major|minor) (?:change|increase|decrease|reduction|impact|effect|part|portion|loss|delay|amount|number|improvement|modification|error|defect|deviation|interruption|risk)s?'
+    why: sets no threshold
+    ask:
+      - In “{where}”, what measurable threshold does “{it}” stand for?
+  - find:
+      - '(?:offensive|objectionable|immoral|scandalous)(?:AND\w+)?'
+      - '(?:public )?disrepute'
+      - 'moral turpitude'
+      - 'detrimental'
+      - 'tarnish\w*'
+    why: is a matter of opinion
+    ask:
+      - In “{where}”, what conduct or content would count, and who decides?
+  - find:
+      - '(?:adequate|sufficient|reasonable)(?:AND\w+)? (?:number|quantit\w+|amounts?|suppl\w+|stocks?|inventor\w+|resources|staff|personnel|capacity|facilities|levels?|forces|space)'
+    why: sets no quantity
+    ask:
+      - In “{where}”, what number or quantity is enough?
+  - find:
+      - '(?:actively|diligently|vigorously|aggressively)(?:AND\w+ly)? (?:promot|market|pursu|sell|solicit|develop|prosecut|perform)\w*'
+    why: does not say how much must be done
+    ask:
+      - In “{where}”, which activities or targets are required?
+  - find:
+      - '(?:(?:sole|absolute|reasonable|own|exclusive)AND? ?)*(?:discretion|judgment(?<=reasonable judgment)|opinion(?<=reasonable opinion))'
+      - 'reasonably (?:believe|determine|consider|deem)[sd]?'
+      - '(?:deem|consider)(?:s|ed)? (?:to be |it )?(?:reasonably )?(?:necessary|appropriate|fit|advisable|desirable)(?:AND(?:desirable|advisable|appropriate))?'
+    unless: 'for any (?:or no )?reason|with or without|following criteria|\b(?:court|arbitrator)s?\b|execute|force majeure|unfettered|nothing|tarnish|offen'
+    why: leaves the decision to one side
+    ask:
+      - On what grounds {may}?
+      - In “{where}”, what criteria or limits govern the decision?
+  - find:
+      - '(?P<like>similar|comparable|competitive|competing)NOUN{0,2}? (?:products?|services?|business(?:es)?|goods|companies|customers|terms|rights)'
+      - '(?:products?|services?|business|goods|equipment) (?:\S+ ){0,9}?(?P<it>(?P<like>similar|competitive) (?:to|with))'
+    unless: 'nonexclusive|non-exclusive|nothing|\bfree to'
+    why: does not say how alike
+    ask:
+      - In “{where}”, which features or names decide what is “{like}”?
+  - find:
+      - 'reasonably (?:be )?(?:request\w*|requires?)'
+      - 'reasonable requests?'
+    unless: 'assist|co-?operat|execute|\bsign\b|further (?:acts|assurances|documents|instruments)'
+    why: does not say what may be asked
+    ask:
+      - In “{where}”, what may be asked for, and what may be refused?
+  - find:
+      - '(?:as|if|when|where) (?:is |may be )?(?:reasonably )?(?:necessary|needed|required(?=[.,;)])|appropriate)(?![ ](?:to|by|under|in))'
+    why: does not say who decides what is needed
+    ask:
+      - In “{where}”, who decides that it is needed, and by what test?
+  - find:
+      - '(?:if|where|whenever|when|to the extent) (?:reasonably |commercially )?(?:possible|practicable|practical|feasible)'
+    why: does not say when the duty is excused
+    ask:
+      - In “{where}”, in which cases is the duty excused?
+  - find:
+      - 'approximately(?: \S+){1,2}'
+    why: sets no range
+    ask:
+      - In “{where}”, what is the least and the most that is allowed?
+  - find:
+      - '(?:with|under|to|by|follow) (?:all |any )?(?:of )?(?P<it>(?:the )?(?:(?-i:[A-Z])[\w.-]+[''’]s?|our|its) (?:then[- ]current |standard |current |applicable |internal )?(?:[\w-]+ ){0,2}?(?:polic(?:y|ies)|guidelines|procedures|standards|standard terms))'
+    unless: '\b(?:exhibit|schedule|appendix|attached|http|www)|insurance polic'
+    kind: reference
+    why: points to a document that it does not identify
+    ask:
+      - Which document, in which version, sets out “{it}”?
+  - find:
+      - '(?<!paid )(?<!payable )(?<!due )(?:sufficiently )?in advance'
+      - '(?:prior|advance) (?:written )?notice'
+    unless: 'PERIOD|without (?:\w+ ){0,3}notice|address|\b(?:paid|pay|payable|approv\w+|consent|agreed)\b'
+    kind: missing
+    why: sets no notice period
+    ask:
+      - In “{where}”, how many days' warning must be given?
+  - find:
+      - '(?:adequate|sufficient|appropriate|suitable|satisfactory)(?:AND\w+)?NOUN{1,2}'
+    unless: 'trademark|\bcourt|address|appropriate party'
+    why: names no standard to judge by
+    ask:
+      - In “{where}”, what requirements must “{it}” meet?
+
+  - find:
+      - '(?:may|right to) (?:\w+ )?(?:terminate|cancel) (?:\S+ ){0,14}?(?P<it>(?:written )?notice)'
+    unless: 'PERIOD|immediate|effective|forthwith|\bif\b|in the event|:$'
+    spare: true
+    kind: missing
+    why: sets no notice period
+    ask:
+      - How many days after the notice does the termination take effect?
+  - find:
+      - '(?:shall|will|must|agrees to) (?:also )?(?P<it>pay|reimburse|refund|remit|notify|inform|submit|deliver|return|furnish|report|replace|repair|send)'
+    unless: 'DATED|\b(?:all|own|any)(?: \w+){0,2} (?:taxes|costs)|:$'
+    spare: true
+    kind: missing
+    why: has no deadline
+    ask:
+      - By when {must}?
+  - find:
+      - '(?:subject to|submitted .{0,30}for|submit .{0,60}for) (?:\S+ ){0,4}?(?P<it>approval|acceptance)'
+    unless: 'PERIOD'
+    spare: true
+    kind: missing
+    why: has no time limit or criteria
+    ask:
+      - In “{where}”, within how many days, and on what criteria, must {it} be given or refused?
+  - find:
+      - '(?:all |any )(?P<it>(?:necessary|required|requisite)NOUN? (?:licen[sc]es|permits|approvals|consents|authori[sz]ations|registrations))'
+    spare: true
+    why: does not say which ones
+    ask:
+      - Which “{it}” must be held, and from which authorities?
+  - find:
+      - 'etc\b'
+      - 'and the like'
+      - '(?:various|certain|necessary|relevant|pertinent) (?:information|services|products|materials|documents|data|equipment|tools|expenses|activities|repairs|reports|records|trade shows|meetings|support)'
+      - '(?:such )?other (?:duties|services|tasks)'
+    unless: 'as defined|\bmeans?\b|\binclud|\blike\b|such as'
+    spare: true
+    why: does not say which ones
+    ask:
+      - In “{where}”, exactly which items does “{it}” cover?
+  - find:
+      - '(?:commercially )?(?:un)?reasonableNOUN{1,2}'
+    unless: 'reasonable (?:care|degree|person|detail)'
+    spare: true
+    why: gives no test of what is reasonable
+    ask:
+      - In “{where}”, what limit or test decides what is reasonable?
