@@ -3,6 +3,7 @@
 import pytest
 
 from promptclf import PromptClassifier, Task
+from promptclf.models import Decision, Generation, Message
 from promptclf.models.local.model import LocalModel
 
 ROWS = [f"Clause {n}: " + f"we may close account number {n} whenever we see fit, " * 2 for n in range(11)]
@@ -19,3 +20,13 @@ def test_a_row_is_read_once_however_many_requests_it_takes(method, small_gguf, b
     assert any(prediction.labels for prediction in predictions)  # so there were further requests
     [word] = model.weights.tokenise(" whenever")
     assert sum(cell.token == word for batch in batches for cell in batch) <= 2 * len(ROWS) + 2
+
+
+def test_the_memory_is_made_anew_once_for_writing_and_decides_the_same(full_gguf, batches):
+    model, messages = LocalModel(full_gguf), [Message("user", f"Is this about fees? {ROWS[0]}")]
+    decision = Decision(messages, ["Yes", "No"])
+    [before] = model.decide([decision])
+    model.generate([Generation(messages, max_tokens=2)])
+    [after] = model.decide([decision])
+    assert sum(cell.position == 0 for batch in batches for cell in batch) == 2
+    assert after.probabilities == pytest.approx(before.probabilities, abs=0.03)

@@ -139,18 +139,23 @@ class LocalModel(Model):
         if not owners:
             return
         waiting = [len(item.jobs) for item in work]
-        with closing(self._scheduler_for(max(job.limit for job in owners)).run(list(owners))) as finished:
+        with closing(self._scheduler_for(list(owners)).run(list(owners))) as finished:
             for job in finished:
                 position = owners[job]
                 waiting[position] -= 1
                 if not waiting[position]:
                     yield position, work[position].reply()
 
-    def _scheduler_for(self, length: int) -> Scheduler:
-        if self._scheduler and self._scheduler.context.capacity < length:
-            self._scheduler.context.close()
-            self._scheduler = None
+    def _scheduler_for(self, jobs: list[Job]) -> Scheduler:
+        """A new context remembers nothing, so one is only ever traded for a larger one, or for one that writes."""
+        capacity = max(CAPACITY, math.ceil(max(job.limit for job in jobs) / CAPACITY_STEP) * CAPACITY_STEP)
+        writing = any(isinstance(job, Writer) for job in jobs)
+        if self._scheduler:
+            old = self._scheduler.context
+            capacity, writing = max(capacity, old.capacity), writing or old.writing
+            if (capacity, writing) != (old.capacity, old.writing):
+                old.close()
+                self._scheduler = None
         if not self._scheduler:
-            capacity = max(CAPACITY, math.ceil(length / CAPACITY_STEP) * CAPACITY_STEP)
-            self._scheduler = Scheduler(Context(self.weights, capacity, SLOTS + SPARE_SEQUENCES))
+            self._scheduler = Scheduler(Context(self.weights, capacity, SLOTS + SPARE_SEQUENCES, writing))
         return self._scheduler
