@@ -81,7 +81,8 @@ def read_yaml(path: Path) -> tuple[dict[str, Any], Callable[[Place], int]]:
             raise fail(1, "the file must hold lines such as `key: value`")
         fields = convert(root, ())
     except yaml.MarkedYAMLError as error:
-        raise fail(error.problem_mark.line + 1 if error.problem_mark else 1, str(error.problem)) from None
+        problem = "YAML takes spaces here, not a tab" if "'\\t'" in str(error.problem) else str(error.problem)
+        raise fail(error.problem_mark.line + 1 if error.problem_mark else 1, problem) from None
     except yaml.reader.ReaderError as error:
         raise fail(source.count("\n", 0, error.position) + 1, error.reason) from None
     except RecursionError:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
@@ -10,6 +11,7 @@ from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from promptclf.errors import ModelError
 from promptclf.models.base import Message, defuse
 from promptclf.models.local.llama import Weights
+from promptclf.models.turns import render_turns
 
 THINK, END_THINK = "<think>", "</think>"
 
@@ -59,12 +61,7 @@ class ChatFormat:
         return self._controls.sub(lambda match: defuse(match[0]), text)
 
     def _render(self, messages: Sequence[Message], thinking: bool) -> str:
-        turns = [{"role": message.role, "content": self._as_text(message.content)} for message in messages]
-        try:
-            return self._formatter(messages=turns, enable_thinking=thinking, thinking=thinking).prompt  # type: ignore[arg-type]
-        except (TemplateError, ValueError) as error:
-            if len(messages) < 2 or messages[0].role != "system":
-                raise ModelError(f"The model's chat template refuses the prompt: {error}") from error
-        # Some templates have no system role.
-        opening = Message("user", f"{messages[0].content}\n\n{messages[1].content}")
-        return self._render([opening, *messages[2:]], thinking)
+        def template(turns: Any) -> str:
+            return self._formatter(messages=turns, enable_thinking=thinking, thinking=thinking).prompt
+
+        return render_turns(template, [Message(message.role, self._as_text(message.content)) for message in messages])

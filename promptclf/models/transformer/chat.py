@@ -1,13 +1,11 @@
 """Turns messages into tokens: with the model's chat template if it has one, else as plain text."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
-from jinja2 import TemplateError
-
-from promptclf.errors import ModelError
 from promptclf.models.base import Message
 from promptclf.models.transformer.pretrained import Pretrained
+from promptclf.models.turns import render_turns
 
 
 class ChatFormat:
@@ -45,16 +43,8 @@ class ChatFormat:
         return list(self._tokeniser.encode(text, add_special_tokens=framed, verbose=False))
 
     def _render(self, messages: Sequence[Message]) -> str:
-        turns = [{"role": message.role, "content": message.content} for message in messages]
-        try:
-            text: str = self._tokeniser.apply_chat_template(
-                turns, tokenize=False, add_generation_prompt=True, enable_thinking=False, thinking=False
-            )
-        except (TemplateError, ValueError) as error:
-            if len(messages) < 2 or messages[0].role != "system":
-                raise ModelError(f"The model's chat template refuses the prompt: {error}") from error
-            # Some templates have no system role.
-            return self._render([Message("user", f"{messages[0].content}\n\n{messages[1].content}"), *messages[2:]])
+        settings = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False, "thinking": False}
+        text = render_turns(partial(self._tokeniser.apply_chat_template, **settings), messages)
         return f"{text}\n</think>\n\n" if text.rstrip().endswith("<think>") else text
 
 
