@@ -18,5 +18,5 @@ systems:
   blend: {prompt: blend, train_limit: 0, limit: 40}
   cot: {prompt: cot, raw: true, train_limit: 0, limit: 12}
   plan_and_solve: {prompt: plan_and_solve, raw: true, train_limit: 0, limit: 12}
-  metacognitive: {prompt: metacognitive, raw: true, train_limit: 0, limit: 12}
-  self_consistency: {prompt: self_consistency, samples: 3, raw: true, train_limit: 0, limit: 12}
+  metacognitive: {prompt: metacognitive, raw: true, train_limit: 0, limit: 8}
+  self_consistency: {prompt: self_consistency, samples: 3, raw: true, train_limit: 0, limit: 8}

@@ -1,11 +1,14 @@
 """Classifies a table's rows, or a contract's clauses, a chunk at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
 
+from promptclf.batch.cluster import address_of
+from promptclf.batch.shared_rows import predictions_on_ray
 from promptclf.classifiers import Classifier
 from promptclf.classifiers.labelled import TEXT_COLUMNS, Inputs
 from promptclf.documents import read_contract
@@ -108,8 +111,13 @@ def read_work(
 
 
 def classified(
-    classifier: Classifier, work: Work, progress: Progress = no_progress
-) -> Iterator[tuple[Row, Prediction]]:
+    classifier: Classifier, work: Work, progress: Progress = no_progress, ray: bool | str | None = False
+) -> Generator[tuple[Row, Prediction], None, None]:
+    if address := address_of(ray):
+        inputs = (fields for _, fields in work.rows())
+        with closing(predictions_on_ray(classifier, inputs, work.length, address, progress)) as shared:
+            yield from zip((row for row, _ in work.rows()), shared, strict=True)
+        return
     rows, start = iter(work.rows()), 0
     while chunk := list(islice(rows, CHUNK)):
         predictions = classifier.classify(
@@ -119,12 +127,17 @@ def classified(
         start += len(chunk)
 
 
-def classify_file(classifier: Classifier, work: Work, output: Path, progress: Progress = no_progress) -> Tally:
+def classify_file(
+    classifier: Classifier, work: Work, output: Path, progress: Progress = no_progress, ray: bool | str | None = False
+) -> Tally:
     """Write the file's own columns and then the results. The output appears only when every row is in it."""
     tally, names = Tally(), work.results
     columns = {**work.columns, **{names[name]: kind for name, (kind, _) in _RESULTS.items()}}
-    with write_table(output, columns, like=work.table) as write:
-        for row, prediction in classified(classifier, work, progress):
+    with (
+        write_table(output, columns, like=work.table) as write,
+        closing(classified(classifier, work, progress, ray)) as rows,
+    ):
+        for row, prediction in rows:
             write([row.values | {names[name]: getattr(prediction, part) for name, (_, part) in _RESULTS.items()}])
             tally.add(row.number, prediction)
     return tally

@@ -37,9 +37,9 @@ def list_contracts(paths: Sequence[Path], output: Path, on_error: Callable[[Docu
             if path in named:
                 yield Listed(str(path), str(absolute(path)), "", True)
                 continue
-            folder = next(parent for parent in reversed(path.parents) if parent in folders)
+            folder = next(parent for parent in path.parents if parent in folders)
             root, below = folders[folder], path.relative_to(folder)
-            in_output = path.resolve().is_relative_to(output) and not root.is_relative_to(output)
+            in_output = Path(os.path.realpath(path)).is_relative_to(output) and not root.is_relative_to(output)
             if not (in_output or _is_report(path)):
                 within = Path(root.name * (len(folders) > 1), below.parent).as_posix()
                 yield Listed(str(path), str(root / below), within, False)

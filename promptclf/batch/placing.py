@@ -13,6 +13,7 @@ from promptclf.reports import REPORT_FILES
 from promptclf.reports.word import COMMENTS
 
 NOT_YET = "The run stopped before this one: run it again to go on."
+_FILES = (*REPORT_FILES, COMMENTS)
 _RESERVED = (LEDGER, PORTFOLIO_PAGE, PORTFOLIO_WORKBOOK)
 
 
@@ -68,7 +69,7 @@ class Placer:
         """Only the report's files move, edited ones too: the folder may hold the user's own."""
         old, new = self._output / entry.folder, self._output / folder
         if old != new:
-            patterns = [*REPORT_FILES, COMMENTS, "* (edited *).*"]
+            patterns = [*_FILES, *(name.replace(".", " (edited *).") for name in _FILES)]
             for file in [file for pattern in patterns for file in old.glob(pattern) if not self._is_original(file)]:
                 new.mkdir(parents=True, exist_ok=True)
                 if (target := new / file.name).exists() and not target.samefile(file):

@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from promptclf.cli.cascade import Abstain, Budget, Cascade, Cheap, Precision, Recall, routes
+from promptclf.cli.options import Ray, read_price
 from promptclf.cli.terminal import complain, count, duration, interruptible, one_line, progress_display
 from promptclf.errors import CostLimitError, SettingError, TableError
 
@@ -59,17 +60,19 @@ def classify(
     decisions: Annotated[bool, Option("--decisions", help="Use the server's decisions endpoint.")] = False,
     concurrency: Annotated[int | None, Option(help="The most requests in flight.")] = None,
     reasoning_effort: Annotated[str | None, Option(help="For a hosted reasoning model.")] = None,
+    ray: Ray = None,
 ) -> None:
     """Label a table's rows or a contract's clauses."""
     from promptclf import PromptClassifier, Task, load_model
     from promptclf.batch.classify import read_work
+    from promptclf.batch.cluster import address_of
     from promptclf.classifiers.labelled import read_labelled_table
     from promptclf.classifiers.supervised import is_saved_model, load_classifier
     from promptclf.documents.tables import check_writable
     from promptclf.models import AnswerStore, CappedModel, StoredModel
     from promptclf.models.store import Source
 
-    output = output or _default_output(file)
+    output, ray = output or _default_output(file), address_of(ray)
     if any(path and path.exists() and output.exists() and path.samefile(output) for path in (file, train)):
         raise SettingError(f"{output} is an input: name another file with -o.")
     check_writable(output)
@@ -87,7 +90,7 @@ def classify(
             or (task and Task.load(task).labels != trained.task_.labels)
         ):
             raise SettingError(f"{model} has its own task, and takes no --question, --method, --train or --dry-run.")
-        _run(trained, read_work(file, trained.task_, columns, constants, sheet), output, stored=False)
+        _run(trained, read_work(file, trained.task_, columns, constants, sheet), output, ray, stored=False)
         return
 
     if bool(task) == bool(question):
@@ -109,11 +112,11 @@ def classify(
     usual = (method, model, shots, selection, samples, calibrate) == ("auto", "local", None, "auto", None, True)
     cascading = cascading.settled(known, prompt_chosen=not usual or bool(base_url or price or any(hosted.values())))
     if known and cascading.budget == 0:  # so the language model is not even fetched
-        _finish(cascading.fit(known, method, model, **settings), work, output, dry_run, stored=False)
+        _finish(cascading.fit(known, method, model, **settings), work, output, ray, dry_run, stored=False)
         return
 
     with progress_display() as progress:
-        loaded = load_model(model, base_url=base_url, price=_price(price), progress=progress, **hosted)
+        loaded = load_model(model, base_url=base_url, price=read_price(price), progress=progress, **hosted)
     asked = loaded if max_cost is None else CappedModel(loaded, max_cost)
     if store:
         asked = StoredModel(asked, AnswerStore(), work.source).also_from([Source.table(train)] if train else [])
@@ -123,24 +126,26 @@ def classify(
     else:
         classifier = PromptClassifier(chosen, method, asked, store=False, **settings)
         classifier.fit(*((known.rows, known.labels, known.groups, known.reasoning) if known else ()))
-    _finish(classifier, work, output, dry_run, store, exact=getattr(loaded, "counts_exactly", True))
+    _finish(classifier, work, output, ray, dry_run, store, exact=getattr(loaded, "counts_exactly", True))
 
 
-def _finish(classifier: "Asking", work: "Work", output: Path, dry_run: bool, stored: bool, exact: bool = True) -> None:
+def _finish(
+    classifier: "Asking", work: "Work", output: Path, ray: str | None, dry_run: bool, stored: bool, exact: bool = True
+) -> None:
     if dry_run:
         print(*_plan(classifier, work, exact), sep="\n")
     else:
-        _run(classifier, work, output, stored)
+        _run(classifier, work, output, ray, stored)
 
 
-def _run(classifier: "Classifier", work: "Work", output: Path, stored: bool) -> None:
+def _run(classifier: "Classifier", work: "Work", output: Path, ray: str | None, stored: bool) -> None:
     from promptclf.batch.classify import classify_file
     from promptclf.classifiers import CascadeClassifier, PromptClassifier
 
     started = time.perf_counter()
     try:
         with interruptible(stored), progress_display() as progress:
-            tally = classify_file(classifier, work, output, progress)
+            tally = classify_file(classifier, work, output, progress, ray)
     except CostLimitError as error:
         raise CostLimitError(f"{error} The answers so far are stored: run again to go on.") from None
     print(*_summary(tally, work, time.perf_counter() - started), sep="\n")
@@ -167,16 +172,6 @@ def _constants(pairs: list[str]) -> dict[str, str]:
     if not all(constants.values()):
         raise SettingError("--set takes INPUT=VALUE, such as party=Tenant.")
     return constants
-
-
-def _price(text: str | None) -> tuple[float, float] | None:
-    if text is None:
-        return None
-    try:
-        prompt, output = map(float, text.split(","))
-    except ValueError:
-        raise SettingError(f"--price takes two numbers, such as 0.15,0.60, not {text!r}.") from None
-    return prompt, output
 
 
 def _plan(classifier: "Asking", work: "Work", exact: bool) -> Iterator[str]:

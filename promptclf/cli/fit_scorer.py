@@ -15,6 +15,8 @@ def fit_scorer(
     ],
     output: Annotated[Path, Option("--output", "-o", help="The file for the scorer.")] = Path("scorer.safetensors"),
     scorer: Annotated[Path | None, Option(help="A scorer to start from, in place of the shipped one.")] = None,
+    column: Annotated[str | None, Option(help="The sentences' column.")] = None,
+    label_column: Annotated[str | None, Option(help="The labels' column.")] = None,
 ) -> None:
     """Adapt the ambiguity scorer to your own decisions. `review --scorer FILE` then uses it."""
     from promptclf import AmbiguityDetector
@@ -26,7 +28,7 @@ def fit_scorer(
             Scorer.load(output)
         except SettingError:
             raise SettingError(f"{output} exists and is not a scorer: name another file with -o.") from None
-    sentences, labels, contracts = read_decisions(tables)
+    sentences, labels, contracts = read_decisions(tables, column, label_column)
     AmbiguityDetector(scorer=scorer).fit(sentences, labels, contracts).save_scorer(output)
     print(f"Adapted to {count(len(labels), 'sentence')}: {sum(labels)} ambiguous, {labels.count(False)} not")
     print(f"Scorer: {output}")

@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import openpyxl
+import psutil
 import pytest
 
 from promptclf import PromptclfError, read_contract, review_contract, write_review
@@ -60,7 +61,7 @@ def test_a_folder_s_report_is_the_one_that_a_single_review_gives(example):
     assert results[0].review().findings == alone.findings
     assert [check.name for check in results[0].review().checks] == [check.name for check in alone.checks]
     risks = sum(finding.concern for finding in alone.of("risks"))
-    assert sheet()["a.txt"]["Risks and key clauses: All that need attention"] == risks > 0
+    assert sheet()["a.txt"]["Risks and key clauses: Need attention"] == risks > 0
 
 
 def test_only_what_has_changed_is_reviewed_again():
@@ -162,6 +163,14 @@ def test_files_of_one_name_keep_their_own_reports_over_any_runs():
     assert {texts()[str(Path(row["Report"]).parent)] for row in sheet().values()} == reviewed
 
 
+def test_several_folders_each_get_their_own_and_none_leads_outside(monkeypatch):
+    write("here/a.txt", "there/a.txt")
+    Path("there/loop.txt").symlink_to("loop.txt")
+    monkeypatch.chdir("here")
+    assert [result.path.name for result in run([".", "../there"])[0].failures] == ["loop.txt"]
+    assert sorted(texts()) == ["here/a", "there/a"]
+
+
 def test_a_folder_that_was_moved_is_still_done():
     write("deals/a.md", "deals/a.txt", "deals/sub/a.txt")
     run()
@@ -261,3 +270,20 @@ def test_the_first_ledger_format_opens_and_a_later_one_is_refused():
         db.execute("PRAGMA user_version = 2")
     with pytest.raises(PromptclfError, match="upgrade"):
         run()
+
+
+def test_memory_does_not_grow_with_the_indexes():
+    """Chroma keeps nearly 3 MB for each collection that it has had."""
+
+    class Search(Check):
+        name = title = "search"
+
+        def run(self, context):
+            context.index.dense(["Who delivers?"], 1)
+            sizes.append(psutil.Process().memory_info().rss)
+            return Outcome([], "A search.", {})
+
+    sizes = []
+    write(*(f"deals/{number}.txt" for number in range(50)))
+    run(checks=Search())
+    assert sizes[-1] - sizes[10] < 40_000_000

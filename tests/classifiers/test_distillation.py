@@ -197,4 +197,4 @@ def test_no_row_votes_for_itself(likeness, seed):
 
     vectors, centred = np.c_[words, MEANING_WEIGHT**0.5 * meaning], members - members.mean(axis=0)
     alone = Ridge(RIDGE, fit_intercept=False).fit(vectors[1:], centred[1:]).predict(vectors[:1])
-    assert likeness.learned(np.arange(12), members)[:1] == pytest.approx(alone, abs=1e-4)
+    assert likeness.learned(np.arange(12), members, np.ones(12))[:1] == pytest.approx(alone, abs=1e-4)

@@ -77,7 +77,7 @@ def test_the_default_model_is_asked_only_about_a_task_that_no_rule_covers(script
     model = scripted()
     model.identity = f"{DEFAULT_REPO.partition('/')[2]}-Q4_K_M.gguf"
     (by_rule,), (by_model,), none = written(text, model)
-    assert (by_rule.phrase.text, by_rule.reason) == ("promptly", "“promptly” sets no deadline.")
+    assert (by_rule.phrase.text, by_rule.reason) == ("promptly", "“promptly” sets no time limit.")
     assert (by_model.kind, none) == ("missing", [])
     assert ["advertise" in request.messages[-1].content for request in model.asked] == [True]
 

@@ -6,6 +6,7 @@ import socket
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from unittest.mock import patch
 
 from promptclf.batch.cluster import GB, ClusterError
@@ -31,7 +32,7 @@ def session(address: str) -> Iterator[None]:
             folder = stack.enter_context(private_folder()) if address == "local" else None
             stack.callback(ray.shutdown, wait_for_processes=True)
             try:
-                with restrained():
+                with restrained(), _silence():
                     _start(folder) if folder else _join(address)
             except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
                 what = "start Ray" if folder else f"join the Ray cluster at {address} from one of its machines"
@@ -90,6 +91,19 @@ def _join(address: str) -> None:
         host, _, port = address.rpartition(":")
         socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
     ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
+    """Ray's core announces its log level on standard error, whatever that level is."""
+    saved = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
 
 
 @contextmanager

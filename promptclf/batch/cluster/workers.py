@@ -119,9 +119,8 @@ class _Worker:
     def _outcome(self, ticket: int) -> tuple[int, object, Exception | None]:
         """An error is handed back, since Ray would write one that was raised to its logs."""
         try:
-            work = self._work
-            to_do, value = self._trade(ticket)
-            return ticket, work(value) if to_do else value, None
+            to_do, value = self._trade(ticket)  # first, so that a death while loading counts too
+            return ticket, self._work(value) if to_do else value, None
         except Exception as error:
             return ticket, None, portable(error)
 

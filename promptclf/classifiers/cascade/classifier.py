@@ -25,17 +25,7 @@ from promptclf.task import Fields, Task
 
 METHOD = "second_look"
 BUDGET = 0.1  # unless there is a precision or a recall to hold
-_PROMPTING = (
-    "model",
-    "shots",
-    "shortlist",
-    "samples",
-    "calibration_rows",
-    "base_url",
-    "max_cost",
-    "store",
-    "seed",
-)
+_PROMPTING = ("model", "shots", "shortlist", "samples", "calibration_rows", "base_url", "max_cost", "store", "seed")
 
 
 class CascadeClassifier(Classifier):

@@ -53,17 +53,17 @@ class Likeness:
         scores = _to_centres(self.words, members) + MEANING_WEIGHT * _to_centres(self.meaning, members)
         return np.asarray(scores - scores.mean(axis=0))
 
-    def learned(self, known: Positions, targets: Floats) -> Floats:
+    def learned(self, known: Positions, targets: Floats, weights: Floats) -> Floats:
         """Ridge regression on the known rows. Each of those gets the score that it would have if it were left out."""
         if len(known) < 2:
             return np.zeros(self.described.shape)
-        words, meaning, targets = self.words[known], self.meaning[known], targets - targets.mean(axis=0)
-        inverse = np.linalg.inv(
-            (words @ words.T).toarray() + MEANING_WEIGHT * meaning @ meaning.T + RIDGE * np.eye(len(known))
-        )
-        weights = inverse @ targets
-        scores = self.words @ (words.T @ weights) + MEANING_WEIGHT * self.meaning @ (meaning.T @ weights)
-        scores[known] = targets - weights / inverse.diagonal()[:, None]
+        words, meaning = self.words[known], self.meaning[known]
+        targets = targets - np.average(targets, axis=0, weights=weights)
+        kernel = (words @ words.T).toarray() + MEANING_WEIGHT * meaning @ meaning.T
+        inverse = np.linalg.inv(kernel + np.diag(RIDGE / weights))
+        shares = inverse @ targets
+        scores = self.words @ (words.T @ shares) + MEANING_WEIGHT * self.meaning @ (meaning.T @ shares)
+        scores[known] = targets - shares / inverse.diagonal()[:, None]
         return np.asarray(scores)
 
 

@@ -21,7 +21,8 @@ from promptclf.prompting.thresholds import highest
 ROUND = 50  # rows at least. A later round is a quarter of what has been read
 CONFIDENT = 0.6  # the probability from which self-training labels a row
 DECISIVE = 0.9  # a teacher that is typically so sure of its answers is never overruled
-FEW_ROWS = 50  # nor is any teacher by so few rows
+LEAST_TRUST = 0.01
+FEW_ROWS = 50
 
 
 class Teaching:
@@ -70,7 +71,7 @@ class Teaching:
         certainty = np.where(chosen, beliefs, 1 - beliefs).prod(axis=1) if task.multi_label else beliefs.max(axis=1)
         # Some rows are always the most like a label, even if none has it. So one that is sought needs a witness.
         witnessed = {task.fallback}.union(*self.given.values(), *(a.labels or () for a in self._answered.values()))
-        final, outcomes = self._is_final(), []
+        final, outcomes = self._trust() == 1, []
         for position, probability in enumerate(certainty.tolist()):
             answer, labels = self.answers.get(position), [task.labels[i] for i in np.flatnonzero(chosen[position])]
             if answer and answer.labels is None:
@@ -87,19 +88,23 @@ class Teaching:
     def _answered(self) -> dict[int, Prediction]:
         return {position: answer for position, answer in self.answers.items() if answer.status == "ok"}
 
-    def _is_final(self) -> bool:
-        """Whether the teacher's answers stand as they are, or are weighed with what the other rows say."""
-        raw = [list((answer.raw_probabilities or {}).values()) for answer in self._answered.values()]
-        if len(self.texts) < FEW_ROWS or not (raw and all(raw)):
-            return True
-        return bool(np.median([max(*scores, 1 - sum(scores)) for scores in raw]) >= DECISIVE)
+    def _trust(self) -> float:
+        """How far the teacher's answers count against the other rows. At 1 they stand as they are."""
+        answers, task = self._answered.values(), self.task
+        if task.yes_no or len(task.inputs) > 1 or len(self.texts) < FEW_ROWS:  # there the other rows say too little
+            return 1.0
+        own = [(a.raw_probabilities or {}).get(label, 1.0) for a in answers for label in a.labels or ()]
+        sureness = float(np.median(own)) if own else 1.0
+        return 1.0 if sureness >= DECISIVE else max(sureness**2, LEAST_TRUST)
 
     def _beliefs(self) -> Floats:
-        answers, labels = self._answered, self.task.labels
+        answers, labels, trust = self._answered, self.task.labels, self._trust()
         said = indicators([*self.given.values(), *(a.labels or () for a in answers.values())], labels).astype(float)
-        if not self._is_final():
-            said[len(self.given) :] = [[(a.probabilities or {})[label] for label in labels] for a in answers.values()]
-        return self._learner.given(np.array([*self.given, *answers], np.intp), said)
+        for row, answer in enumerate(answers.values(), len(self.given)):
+            if trust < 1 and answer.probabilities:
+                said[row] = [answer.probabilities[label] for label in labels]
+        known = np.array([*self.given, *answers], np.intp)
+        return self._learner.given(known, said, np.repeat([1.0, trust], [len(self.given), len(answers)]))
 
     @cached_property
     def _learner(self) -> Beliefs:

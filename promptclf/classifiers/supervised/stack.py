@@ -147,7 +147,9 @@ def _joined(words: Matrix, rows: Sequence[Fields], progress: Progress) -> Matrix
 
 def _nearest(vectors: Matrix, known: Matrix, truth: Truth) -> Floats:
     """The likeness to each label's closest row, less that to the closest row with no label."""
-    meanings, closest = vectors[:, -known.shape[1] :].toarray().astype(np.float32), []
-    for has in (*truth.T, ~truth.any(axis=1)):
-        closest.append((meanings @ known[has].T).max(axis=1, initial=0))
-    return np.asarray(np.column_stack(closest[:-1]) - closest[-1][:, None])
+    kinds, chunks = [known[has].T for has in (*truth.T, ~truth.any(axis=1))], []
+    for start in range(0, vectors.shape[0], CHUNK):
+        meanings = vectors[start : start + CHUNK, -known.shape[1] :].toarray().astype(np.float32)
+        chunks.append(np.column_stack([(meanings @ kind).max(axis=1, initial=0) for kind in kinds]))
+    closest, unlabelled = np.hsplit(np.vstack(chunks), [-1])
+    return np.asarray(closest - unlabelled)

@@ -14,7 +14,7 @@ from promptclf.reports.page.summary import DESCRIPTIVE
 from promptclf.reports.wording import deadline_name, headline, plain_label
 from promptclf.review import Review
 
-TOTAL, ABSENT = "All that need attention", "absent"
+TOTAL, ABSENT = "Need attention", "absent"
 
 
 class Cell(BaseModel):
@@ -57,6 +57,12 @@ class Column:
     heading: str
     counts: bool = False  # or else it holds words
     concerns: int = 0  # contracts
+    absences: int = 0  # of those
+
+    @property
+    def rank(self) -> tuple[bool, int, int]:
+        """The total, then the commonest risks, then what is most often absent. Words keep their order."""
+        return self.heading != TOTAL, (self.absences - self.concerns) * self.counts, -self.absences
 
     def cell(self, row: Row) -> Cell | None:
         """None where the contract was not checked for this."""
@@ -88,8 +94,9 @@ class Survey:
                     column = columns.setdefault(heading, Column(check, heading))
                     column.counts |= isinstance(cell.value, int) or cell.value == ABSENT
                     column.concerns += cell.concern
-        for columns in checks.values():  # the commonest concerns come first, but a checklist keeps its order
-            survey.columns += sorted(columns.values(), key=lambda c: (c.heading != TOTAL, -c.concerns * c.counts))
+                    column.absences += cell.value == ABSENT
+        for columns in checks.values():
+            survey.columns += sorted(columns.values(), key=lambda column: column.rank)
         return survey
 
 

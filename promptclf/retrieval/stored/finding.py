@@ -1,6 +1,5 @@
 """Scores an index's passages for a query. The weights were chosen on training queries: see docs/search.md."""
 
-import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,9 +16,10 @@ Positions = NDArray[np.intp]
 
 _CANDIDATES = 200  # from each of the lexicon and Chroma, at least
 _EXACT = 2000  # candidates, from which comparing every vector is better than asking Chroma
-_SHORT, _LONG = 10, 100  # words of a query, without stop words
-_DOCUMENT = 0.8  # the share of a passage's lexical score that is its document's
-_FEEDBACK = 10  # passages that the query's vector is moved towards
+_SHORT, _LONG = 15, 150  # words of a query
+_DOCUMENT = 0.75  # the most of a passage's lexical score that is its document's
+_PASSAGES_A_WORD = 0.4  # a document of more passages for each word of the query has less of that share
+_FEEDBACK, _ROUNDS, _TEMPERATURE = 10, 2, 0.15
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,15 @@ class Recipe:
     meaning: float
     """What the cosine counts for, beside a lexical score of at most 1."""
     feedback: float
+    """What the best passages count for in the query's vector, beside the query."""
 
     @classmethod
     def of(cls, words: int) -> Self:
-        length = math.log(min(max(words, _SHORT), _LONG) / _SHORT) / math.log(_LONG / _SHORT)
-        rarity, pairs, meaning, feedback = np.array([[0.5, 2], [0.3, 0.5], [2, 0.5], [1, 0]]) @ [1 - length, length]
-        return cls(Weighting(pairs, rarity, b=0.6, damped=True), meaning, feedback)
+        def between(short: float, long: float) -> float:
+            return float(np.interp(np.log(max(words, 1)), np.log([_SHORT, _LONG]), [short, long]))
+
+        weighting = Weighting(between(0.3, 0.5), between(0.3, 0), between(0.5, 2), between(0.6, 0.75), damped=True)
+        return cls(weighting, meaning=between(3, 0.5), feedback=between(3, 0))
 
 
 class Finder:
@@ -71,8 +74,9 @@ class Finder:
         lexicon = self._lexicon
         own, documents = (lexicon.scores(words, level, weighting) for level in (lexicon.passages, lexicon.documents))
         if len(some := np.flatnonzero(own)):
-            context = (documents / documents.max()) ** _DOCUMENT
-            own[some] = (own[some] / own.max()) ** (1 - _DOCUMENT) * context[lexicon.owners[some]]
+            shares = _DOCUMENT * np.minimum(_PASSAGES_A_WORD * max(len(words), _SHORT) / np.diff(lexicon.firsts), 1)
+            context, owners = (documents / documents.max()) ** shares, lexicon.owners[some]
+            own[some] = (own[some] / own.max()) ** (1 - shares[owners]) * context[owners]
         return own
 
     def _with_meaning(self, words: Words, vector: Vectors, fused: bool) -> tuple[Scores, float]:
@@ -80,19 +84,28 @@ class Finder:
         recipe = Recipe.of(len(words)) if fused else Recipe(Weighting(), meaning=1, feedback=0)
         lexical = self._lexical(words, recipe.weighting) if fused else np.zeros(len(self._lexicon.numbers))
 
-        def compare(towards: Vectors, positions: Positions) -> tuple[Scores, Vectors]:
-            vectors = self._catalogue.vectors_of(self._lexicon.numbers[positions].tolist(), len(towards))
-            return lexical[positions] + recipe.meaning * (vectors * towards).sum(axis=1), vectors
-
-        if recipe.feedback:
-            first, vectors = compare(vector, np.union1d(best(lexical, _CANDIDATES), self._nearest(vector, _CANDIDATES)))
-            vector = _unit(
-                vector + recipe.feedback * _unit(vectors[np.argsort(-first, kind="stable")[:_FEEDBACK]].sum(0))
-            )
-        depth, scores = max(_CANDIDATES, self._top), np.zeros(len(lexical))
+        vector = self._fed_back(vector, lexical, recipe) if recipe.feedback else vector
+        depth, scores, offset = max(_CANDIDATES, self._top), np.zeros(len(lexical)), 2 * recipe.meaning
         positions = np.union1d(self._leaders(lexical, depth), self._enough_nearest(vector, depth))
-        scores[positions] = compare(vector, positions)[0] + 2 * recipe.meaning
-        return scores, 2 * recipe.meaning
+        cosines = (self._vectors(positions, len(vector)) * vector).sum(axis=1)  # equal rows give equal sums
+        scores[positions] = lexical[positions] + recipe.meaning * cosines + offset
+        return scores, offset
+
+    def _fed_back(self, query: Vectors, lexical: Scores, recipe: Recipe) -> Vectors:
+        """Moves the query towards the best passages, which are in the corpus's own language.
+
+        They are weighted by score: where one stands out, as for a rare name, the others must not pull the query away.
+        """
+        positions = np.union1d(best(lexical, _CANDIDATES), self._nearest(query, _CANDIDATES))
+        vectors, moved = self._vectors(positions, len(query)), query
+        for meaning in [recipe.meaning / 3] + [recipe.meaning] * (_ROUNDS - 1):  # a bare query's cosines say less
+            scores = lexical[positions] + meaning * (vectors @ moved)
+            top = np.argsort(-scores, kind="stable")[:_FEEDBACK]
+            moved = _unit(query + recipe.feedback * _unit(np.exp(scores[top] / _TEMPERATURE) @ vectors[top]))
+        return moved
+
+    def _vectors(self, positions: Positions, dimensions: int) -> Vectors:
+        return self._catalogue.vectors_of(self._lexicon.numbers[positions].tolist(), dimensions)
 
     def _leaders(self, scores: Scores, count: int) -> Positions:
         """The best passages, or the best passage of each of the best documents."""
@@ -122,5 +135,5 @@ class Finder:
         return self._lexicon.numbers.searchsorted(catalogue.passages_of(nearest, 2 * depth))
 
 
-def _unit(vector: Vectors) -> Vectors:
+def _unit(vector: NDArray[np.floating]) -> Vectors:
     return np.asarray(vector / (np.linalg.norm(vector) or 1), np.float32)

@@ -14,7 +14,7 @@ from promptclf.retrieval.stored.catalogue import FILE, Catalogue, SearchError, S
 from promptclf.retrieval.stored.derived import Derived
 from promptclf.retrieval.stored.finding import Finder
 from promptclf.retrieval.stored.sources import Columns
-from promptclf.retrieval.stored.updating import Update, Updater, located, only_writer
+from promptclf.retrieval.stored.updating import Update, Updater, files_among, located, only_writer
 
 MAX_QUERY = 1_000_000  # characters
 
@@ -54,13 +54,13 @@ class Index:
         The index remembers `embed` and `chroma`, which is a server's address, or empty to stop using one.
         """
         server, places = chroma and server_address(chroma), list(map(located, paths))
+        if not (self.folder / FILE).exists():
+            files_among(places, {}, lambda error: None)  # a slip must leave no folder behind
         with only_writer(self.folder, progress):
             with open_catalogue(self.folder, write=True, embedder=self._embedder.name) as catalogue:
                 self._state(catalogue)
             updater = Updater(self.folder, self._embedder, progress)
-            files = updater.find(places)
-            updater.configure(embed, server)
-            updater.add(files, Columns(column, name_column, sheet))
+            updater.add(places, embed, server, Columns(column, name_column, sheet))
             return updater.finish()
 
     def remove(self, *paths: Place, progress: Progress = no_progress) -> Update:

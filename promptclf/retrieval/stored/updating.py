@@ -1,7 +1,7 @@
 """Brings an index up to date. Each file, and each batch of vectors, is committed as it is done."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -64,6 +64,15 @@ def located(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.realpath(given)) if given.is_dir() else Path(os.path.realpath(given.parent), given.name)
 
 
+def files_among(paths: Sequence[Path], known: Collection[Path], on_error: Callable[[Exception], None]) -> list[Path]:
+    """A missing path may be a slip, or a drive that is not mounted, so it stops the run."""
+    if missing := [path for path in paths if path not in known and _is_missing(path)]:
+        raise DocumentError(f"{missing[0]} does not exist. Nothing was changed.")
+    if not ((files := list(find_documents(paths, on_error))) or known):
+        raise DocumentError("No PDF, Word, HTML, Markdown or text file can be found there. Name a table itself.")
+    return files
+
+
 class Updater:
     """Use it inside `only_writer`."""
 
@@ -73,34 +82,10 @@ class Updater:
             self._state, self._known = catalogue.state, catalogue.versions()
         self._stop, self._read = Event(), (0, 1)
 
-    def configure(self, dense: bool | None, server: str | None) -> None:
-        """None keeps a setting. An empty `server` means the index's own folder."""
-        old = self._state
-        new = replace(old, dense=old.dense if dense is None else dense)
-        new = replace(new, server=(old.server if server is None else server or None) if new.dense else None)
-        if server and not new.dense:
-            raise SettingError("An index without embeddings has nothing to keep on a Chroma server.")
-        if new.server:  # fail now, not after the embedding
-            Derived(self._folder, new).check_server()
-        if new != old:
-            self._distrust()
-            if old.server:
-                Derived(self._folder, old).leave_server()
-            with open_catalogue(self._folder, write=True) as catalogue:
-                catalogue.change(dense=new.dense, server=new.server)
-            self._state = new
-
-    def find(self, paths: Sequence[Path]) -> list[Path]:
-        """A missing path may be a slip, or a drive that is not mounted, so it stops the run."""
-        if missing := [path for path in paths if path not in self._known and _is_missing(path)]:
-            raise DocumentError(f"{missing[0]} does not exist. Nothing was changed.")
-        files = list(find_documents(paths, lambda error: self._update.errors.append(str(error))))
-        if not (files or self._known or self._update.errors):
-            raise DocumentError("There is no PDF, Word, HTML, Markdown or text file to index. Name a table itself.")
-        return files
-
-    def add(self, files: Sequence[Path], columns: Columns) -> None:
-        """They are read in another thread, so that the embedder need not wait for them."""
+    def add(self, paths: Sequence[Path], dense: bool | None, server: str | None, columns: Columns) -> None:
+        """Files are read in another thread, so that the embedder need not wait for them."""
+        files = files_among(paths, self._known, lambda error: self._update.errors.append(str(error)))
+        self._configure(dense, server)
         gone = {path for path in self._known if _is_missing(path) or os.path.isdir(path)}  # noqa: PTH112 (never raises)
         self._remove(sorted(gone))
         with ThreadPoolExecutor(1) as pool:
@@ -132,6 +117,23 @@ class Updater:
         with open_catalogue(self._folder) as catalogue:
             Derived(self._folder, catalogue.state).write(catalogue, self._progress)
         return self._update
+
+    def _configure(self, dense: bool | None, server: str | None) -> None:
+        """None keeps a setting. An empty `server` means the index's own folder."""
+        old = self._state
+        new = replace(old, dense=old.dense if dense is None else dense)
+        new = replace(new, server=(old.server if server is None else server or None) if new.dense else None)
+        if server and not new.dense:
+            raise SettingError("An index without embeddings has nothing to keep on a Chroma server.")
+        if new.server:  # fail now, not after the embedding
+            Derived(self._folder, new).check_server()
+        if new != old:
+            self._distrust()
+            if old.server:
+                Derived(self._folder, old).leave_server()
+            with open_catalogue(self._folder, write=True) as catalogue:
+                catalogue.change(dense=new.dense, server=new.server)
+            self._state = new
 
     def _distrust(self) -> None:
         Derived(self._folder, self._state).distrust()

@@ -8,8 +8,10 @@ from promptclf.models import Decision, Message
 from promptclf.prompting import render
 from promptclf.retrieval import PassageIndex
 from promptclf.review.ambiguity.evidence import EvidenceFinder
+from promptclf.review.ambiguity.known import KnownAnswers
 from promptclf.review.ambiguity.probe import best_answer
 from promptclf.review.ambiguity.sentences import Sentence
+from promptclf.review.ambiguity.subjects import subjects
 from promptclf.review.context import ReviewContext
 from promptclf.review.passages import Passage, chunks
 from promptclf.review.results import Question
@@ -32,8 +34,23 @@ class _Claim:
 
 
 def check_answers(context: ReviewContext, sentences: Sequence[Sentence]) -> None:
+    """Definitions and clause types settle some questions. The rest are put to a search, the reader and the model."""
+    known, asked = KnownAnswers(context), []
+    for sentence in sentences:
+        for question in sentence.finding.questions:
+            answer = known.definition(question, sentence.finding)
+            if not answer and (subject := subjects().of(question.text)):
+                answer = known.clause(subject, question, sentence.finding)
+            elif not answer:
+                asked.append((sentence, question))
+            if answer:
+                question.answered, question.evidence = True, [answer]
+    if asked:
+        _set_aside(context, _claims(context, asked))
+
+
+def _claims(context: ReviewContext, asked: list[tuple[Sentence, Question]]) -> list[_Claim]:
     """The reader looks at a few short passages, and the language model only at the one that seems to answer."""
-    asked = [(sentence, question) for sentence in sentences for question in sentence.finding.questions]
     context.progress("Searching the contract", 0, len(asked))
     finder, claims = EvidenceFinder(context), []
     for done, (sentence, question) in enumerate(asked, 1):
@@ -43,7 +60,7 @@ def check_answers(context: ReviewContext, sentences: Sequence[Sentence]) -> None
             prompt = render("ambiguity/answered", passage=best.passage.in_context, question=question.text)
             claims.append(_Claim(sentence, question, [best.passage], prompt, chance / (1 - chance) / LEAST_ODDS))
         context.progress("Searching the contract", done, len(asked))
-    _set_aside(context, claims)
+    return claims
 
 
 def check_answers_as_published(context: ReviewContext, sentences: Sequence[Sentence]) -> None:

@@ -21,10 +21,14 @@ _WHO_PAYS = re.compile(r"(?i)\b(?:costs?|expenses?|charges?|fees?|rates?|reimbur
 class Rule:
     find: list[re.Pattern[str]]
     unless: re.Pattern[str] | None = None
+    only: re.Pattern[str] | None = None
     ask: Sequence[str] = ()
     why: str = ""
     kind: Literal["vague", "missing", "reference"] = "vague"
     spare: bool = False
+
+    def applies(self, sentence: str) -> bool:
+        return not (self.unless and self.unless.search(sentence)) and bool(not self.only or self.only.search(sentence))
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ def ask_by_rule(sentence: str) -> list[Asked]:
             if any(start < span.stop and span.start < end for span in taken):
                 continue
             taken.append(range(start, end))
-            if not rule.ask or rule.why in asked or (rule.unless and rule.unless.search(sentence)):
+            if rule.why in asked or not rule.applies(sentence):
                 continue
             cost = "" if _WHO_PAYS.search(sentence) else ", and at whose cost"
             if question := _filled(rule, found.groupdict() | fields(sentence, start, end) | {"cost": cost}):
@@ -73,7 +77,7 @@ def _rules() -> list[Rule]:
         Rule(
             **rule
             | {"find": [_pattern(rf"(?<![\w-]){words}(?![\w-])") for words in rule["find"]]}
-            | {"unless": _pattern(rule["unless"]) if "unless" in rule else None}
+            | {name: _pattern(rule[name]) for name in ("unless", "only") if name in rule}
         )
         for rule in _written()["rules"]
     ]

@@ -2,6 +2,7 @@
 #
 #   find    patterns of the unclear words. If one has a group `it`, that is the phrase, and the rest is its setting
 #   unless  the sentence holds this, so it gives the detail or the point is idle
+#   only    the sentence must hold this for the point to matter
 #   ask     wordings of the question. The first whose fields can all be filled is used: see wording.py
 #   why     follows the quoted phrase in the question's reason
 #   kind    vague, if it is not given
@@ -22,12 +23,12 @@ shorthand:
 # A sentence that raises none of the rules' questions may still leave out a detail of a task. The default model is asked
 # about such a sentence, and about no other: of boilerplate, bans and sentences with figures it asks what they say.
 task: '\b(?:shall|will|must|agrees? to|undertakes to) (?!be deemed|constitute|apply|remain|continue|have|become|terminate|expire)'
-no_task: 'PERIOD|[$€£%*]|:$|\b(?:not?\b|neither|nothing|whereas|indemni|liab|arbitra|courts?\b|notices?\b|surviv|waive|means?\b|confidential|taxes|exhibit|schedule|appendix|as follows|govern(?:ed)?\b|construed|counterpart|successors|amend|supersede|independent contractor|force majeure|attorney|unenforceable|applicable law|headings)'
+no_task: 'PERIOD|[$€£%*]|:$|\b(?:(?:dai|week|month|quarter|annual)ly|automatically|execute|of the essence|incoterms|not?\b|neither|nothing|whereas|indemni|liab|arbitra|courts?\b|notices?\b|surviv|waive|means?\b|confidential|tax|exhibit|schedule|appendix|as follows|govern(?:ed)?\b|construed|counterpart|successors|amend|supersede|independent contractor|force majeure|attorney|unenforceable|applicable law|headings)'
 
 rules:
   - find:
       - '^\W*whereas\b.*'
-      - '^.*\b(?:filed separately with|opportunity to (?:review|consult|read)|bargaining|corporate powers?|unenforceable|good standing|further (?:act|action|assurance|instrument)s?|self-employment)\b.*'
+      - '^.*\b(?:filed separately with|opportunity to (?:review|consult|read)|bargaining|corporate powers?|unenforceable|invalid\w*|good standing|further (?:act|action|assurance|instrument)s?|self-employment)\b.*'
   - find:
       - 'reasonable (?:[\w-]+ ){0,3}?(?:attorney|legal|counsel|lawyer)\S*(?: \w+)?'
       - 'reasonable control'
@@ -58,6 +59,7 @@ rules:
       - 'material(?:ly)? (?:breach|default|violat)\w*'
       - '(?P<grave>(?:substantial|serious) (?:breach|misconduct))'
       - 'breach\w* (?:of )?(?:a|any) (?:of (?:its|the) )?(?P<it>material \w+)'
+    unless: '(?:consider|declar|constitut|deem|shall be)\w* (?:\S+ ){0,3}a material|\bmeans\b|irreparabl'
     why: does not say which failures are grave enough
     ask:
       - Which failures, or what size of loss, are grave enough to count as “{grave}”?
@@ -79,8 +81,8 @@ rules:
       - 'expeditiously'
       - '(?:(?<=shall )|(?<=will )|(?<=to ))timely'
       - 'within a reasonable (?:period of time|amount of time|time ?frame|time|period)'
-    unless: '(?:in (?:any|no) (?:event|case)|later than|promptly\W+(?:\w+ ){0,6}within).{0,40}PERIOD'
-    why: sets no deadline
+    unless: '(?:in any (?:event|case)|promptly\W+(?:\w+ ){0,6}(?:within|at least)).{0,40}PERIOD|(?:later|longer) than|fail\w* to (?:\w+ ){0,3}(?:timely|prompt)'
+    why: sets no time limit
     ask:
       - Within how many days {must}?
       - In “{where}”, what is the deadline in days?
@@ -88,13 +90,13 @@ rules:
       - 'immediately'
       - 'forthwith'
     unless: '(?:in (?:any|no) (?:event|case)|later than|within).{0,40}PERIOD'
-    why: sets no deadline
+    why: sets no time limit
     ask:
       - Within how many hours or days {must}?
   - find:
       - '(?:reasonable|adequate|sufficient|substantial|extended) (?:\w+ )?(?:period of time|amount of time|time(?! and place)|periods?|opportunity|response times?)'
     unless: 'PERIOD|agreed'
-    why: does not say how long
+    why: sets no time limit
     ask:
       - In “{where}”, how many days or hours is “{it}”?
   - find:
@@ -105,7 +107,7 @@ rules:
       - On what grounds may {consent} be refused, and within how many days must a request be answered?
   - find:
       - '(?<!otherwise )(?<!unless )(?:(?:to|shall|will) be (?:mutually |jointly )?(?:agreed|negotiated)|to be (?:mutually |jointly )?(?:determined|decided)|mutually (?:agreed|agreeable|acceptable)|(?:as|may) (?:be )?(?:mutually )?agreed? (?:upon )?(?:by|between) the parties)'
-    unless: '\b(?:unless|except|otherwise|other \w+ as|terminat|amend|exten[ds]|renew)|fail\w* to agree|cannot agree|arbitrat|it is mutually'
+    unless: '\b(?:unless|except|otherwise|other \w+ as|terminat|amend|exten[ds]|renew)|fail\w* to agree|cannot agree|arbitrat|it is mutually|deemed|disputes?\b|\bplace\b'
     why: leaves the point to a later agreement
     ask:
       - In “{where}”, by when must the parties agree, and what applies if they cannot?
@@ -145,7 +147,7 @@ rules:
   - find:
       - '(?:good |professional |prudent |competent |diligent |timely |efficient )(?:and )?workmanlike'
       - 'workmanlike'
-      - '(?:professional|competent|diligent|efficient|first.class|acceptable|satisfactory) manner'
+      - '(?:professional|competent|diligent|efficient|first.class|satisfactory) manner'
       - '(?:generally \w+ |good |best |highest |prevailing |standard )?(?:industry|professional|commercial|business) (?:standards?|practices?)'
       - 'best practices?'
       - '(?<!the )high[- ](?:quality|standards?)'
@@ -175,7 +177,7 @@ rules:
       - 'routinely'
       - 'frequently'
       - '(?<!amended )(?<!effect )(?<!supplemented )(?<!modified )from time to time'
-    unless: 'PERIOD|\b(?:dai|week|month|quarter|annual)ly|\bonce\b|amended|designate|\bmay\b(?!.{0,30}request)'
+    unless: 'PERIOD|\b(?:dai|week|month|quarter|annual)ly|\bonce\b|amended|designate|reserves|determine|\bmay\b(?!.{0,30}request)'
     why: does not say how often
     ask:
       - How often {must}?
@@ -191,18 +193,20 @@ rules:
       - '(?:^|(?:shall|will|must|to|and) )(?:\w+ly )?(?:\w+ and )?(?<!efforts to )(?<!effort to )(?P<it>assist|co-?operate)'
       - '(?:shall|will) (?P<it>support)'
       - '(?:provide|give|render|furnish|offer)s? (?:\S+ ){0,4}?(?P<it>(?:(?:reasonable|technical|necessary|full|ongoing|marketing|sales) )*(?:assistance|co-?operation|support|training|consultation))(?! services| fee)'
-    unless: 'PERIOD|\b(?:exhibit|schedule|appendix)\b|\binclud|as follows|following|\bno obligation'
+    unless: 'PERIOD|\b(?:exhibit|schedule|appendix)\b|\binclud|as follows|following|\bno obligation|\bby:|efforts|reasonable steps|indemnif|defen[sc]e|disclos'
     why: does not say what kind, or how much
     ask:
       - In “{where}”, which tasks and how much time are owed{cost}?
   - find:
       - '(?:in (?:all|any) material respects?|(?:substantially|materially) (?:conform|compl[iy]|perform|in accordance)\w*)'
+    only: '\b(?:shall|will|must|fails?|warrants?)\b'
     why: sets no tolerance
     ask:
       - In “{where}”, how large a deviation is tolerated?
   - find:
       - '(?:material(?:ly)?(?: and)? adverse(?:ly)?|materially|substantially|significantly|unduly)(?! (?:the|in|as|similar))(?: [a-z]+)'
       - '(?:material|substantial|significant|excessive|major|minor) (?:change|increase|decrease|reduction|impact|effect|part|portion|loss|delay|amount|number|improvement|modification|error|defect|deviation|interruption|risk)s?'
+    unless: 'be expected to|misstate|untrue'
     why: sets no threshold
     ask:
       - In “{where}”, what measurable threshold does “{it}” stand for?
@@ -229,7 +233,8 @@ rules:
       - '(?:(?:sole|absolute|reasonable|own|exclusive)AND? ?)*(?:discretion|judgment(?<=reasonable judgment)|opinion(?<=reasonable opinion))'
       - 'reasonably (?:believe|determine|consider|deem)[sd]?'
       - '(?:deem|consider)(?:s|ed)? (?:to be |it )?(?:reasonably )?(?:necessary|appropriate|fit|advisable|desirable)(?:AND(?:desirable|advisable|appropriate))?'
-    unless: 'for any (?:or no )?reason|with or without|following criteria|\b(?:court|arbitrator)s?\b|execute|force majeure|unfettered|nothing|tarnish|offen'
+    unless: 'for any (?:or no )?reason|with or without|following criteria|\b(?:court|arbitrator)s?\b|execute|force majeure|unfettered|nothing|tarnish|offen|assign'
+    only: '\b(?:reject|refus|terminat|withh[eo]ld|suspend|remov|cancel|disapprov|ceas|discontinu|deduct|bonus)'
     why: leaves the decision to one side
     ask:
       - On what grounds {may}?
@@ -238,28 +243,32 @@ rules:
       - '(?P<like>similar|comparable|competitive|competing)NOUN{0,2}? (?:products?|services?|business(?:es)?|goods|companies|customers|terms|rights)'
       - '(?:products?|services?|business|goods|equipment) (?:\S+ ){0,9}?(?P<it>(?P<like>similar|competitive) (?:to|with))'
     unless: 'nonexclusive|non-exclusive|nothing|\bfree to'
+    only: '\b(?:(?:shall|will|may|agrees) not|exclusiv|favou?rable)'
     why: does not say how alike
     ask:
       - In “{where}”, which features or names decide what is “{like}”?
   - find:
       - 'reasonably (?:be )?(?:request\w*|requires?)'
-      - 'reasonable requests?'
     unless: 'assist|co-?operat|execute|\bsign\b|further (?:acts|assurances|documents|instruments)'
     why: does not say what may be asked
     ask:
       - In “{where}”, what may be asked for, and what may be refused?
   - find:
-      - '(?:as|if|when|where) (?:is |may be )?(?:reasonably )?(?:necessary|needed|required(?=[.,;)])|appropriate)(?![ ](?:to|by|under|in))'
+      - '(?:as|if|when|where) (?:is |may be )?(?:reasonably )?(?:necessary|needed)(?![ ](?:to|by|under|in|for|or|and))'
+    spare: true
     why: does not say who decides what is needed
     ask:
       - In “{where}”, who decides that it is needed, and by what test?
   - find:
       - '(?:if|where|whenever|when|to the extent) (?:reasonably |commercially )?(?:possible|practicable|practical|feasible)'
+    spare: true
     why: does not say when the duty is excused
     ask:
       - In “{where}”, in which cases is the duty excused?
   - find:
       - 'approximately(?: \S+){1,2}'
+    unless: 'estimat|anticipat'
+    only: '\b(?:shall|will|must)\b'
     why: sets no range
     ask:
       - In “{where}”, what is the least and the most that is allowed?
@@ -279,8 +288,9 @@ rules:
     ask:
       - In “{where}”, how many days' warning must be given?
   - find:
-      - '(?:adequate|sufficient|appropriate|suitable|satisfactory)(?:AND\w+)?NOUN{1,2}'
-    unless: 'trademark|\bcourt|address|appropriate party'
+      - '(?:adequate|sufficient|suitable|satisfactory)(?:AND\w+)?NOUN{1,2}'
+    unless: 'acknowledg|represents|consideration|damages'
+    only: '\b(?:shall|will|must|agrees to)\b'
     why: names no standard to judge by
     ask:
       - In “{where}”, what requirements must “{it}” meet?
@@ -295,7 +305,7 @@ rules:
       - How many days after the notice does the termination take effect?
   - find:
       - '(?:shall|will|must|agrees to) (?:also )?(?P<it>pay|reimburse|refund|remit|notify|inform|submit|deliver|return|furnish|report|replace|repair|send)'
-    unless: 'DATED|\b(?:all|own|any)(?: \w+){0,2} (?:taxes|costs)|:$'
+    unless: 'DATED|\b(?:all|own|any)(?: \w+){0,2} (?:taxes|costs)|:$|notices|[$€£]'
     spare: true
     kind: missing
     why: has no deadline
@@ -318,7 +328,7 @@ rules:
   - find:
       - 'etc\b'
       - 'and the like'
-      - '(?:various|certain|necessary|relevant|pertinent) (?:information|services|products|materials|documents|data|equipment|tools|expenses|activities|repairs|reports|records|trade shows|meetings|support)'
+      - '(?:various|certain|necessary|relevant|pertinent) (?:information|services|products|materials|documents|data|equipment|tools|activities|repairs|reports|records|trade shows|meetings|support)'
       - '(?:such )?other (?:duties|services|tasks)'
     unless: 'as defined|\bmeans?\b|\binclud|\blike\b|such as'
     spare: true
@@ -326,8 +336,7 @@ rules:
     ask:
       - In “{where}”, exactly which items does “{it}” cover?
   - find:
-      - '(?:commercially )?(?:un)?reasonableNOUN{1,2}'
-    unless: 'reasonable (?:care|degree|person|detail)'
+      - '(?:commercially )?(?:un)?reasonable (?:access|directi\w+|instructions|changes|revisions|conditions|terms|prices?|cause|manner|limits|rules|requirements)'
     spare: true
     why: gives no test of what is reasonable
     ask:

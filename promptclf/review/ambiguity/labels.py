@@ -20,11 +20,14 @@ def truths(labels: Iterable[object]) -> list[bool]:
     return found
 
 
-def read_decisions(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[str], list[bool], list[str]]:
+def read_decisions(
+    paths: Iterable[str | os.PathLike[str]], column: str | None = None, label_column: str | None = None
+) -> tuple[list[str], list[bool], list[str]]:
     """Sentences, labels and contracts. Of two decisions on one sentence of a contract, the later counts."""
     decided: dict[tuple[str, str], bool] = {}
+    columns = [column] if column else []
     for path in paths:
-        table = read_labelled_table(path, Task.load("ambiguity"))
+        table = read_labelled_table(path, Task.load("ambiguity"), columns=columns, label_column=label_column)
         places = zip((text for (text,) in table.rows), table.groups or [""] * len(table.rows), strict=True)
         decided |= zip(places, truths(label for (label,) in table.labels), strict=True)
     return [text for text, _ in decided], list(decided.values()), [contract for _, contract in decided]

@@ -6,14 +6,16 @@ MOST_WORDS = 20  # of a retold clause
 AROUND = 9  # words that are quoted on each side of a phrase, or more if the other side has fewer
 
 _MODAL = re.compile(r"\b(?:shall|will|must|may|agrees? to|undertakes to|(?:has|have|reserves) the right to)\b")
-_STOP = r"[;:]|\.(?!\S)(?<!Inc\.)|,(?!\d)(?!(?: [\w-]+,){0,4} [\w-]+,? (?:and|or) )"  # not a comma between short items
+_STOP = (
+    r";|:(?!\d)|\.(?!\S)(?<!Inc\.)|,(?!\d)(?!(?: [\w-]+,){0,4} [\w-]+,? (?:and|or) )"  # not a comma between short items
+)
 _BREAK = re.compile(
     rf"{_STOP}|\s\(|\)|(?<=\s)(?:provided,? (?:that|however)|unless|except|in order|so (?:that|as)|but|including"
     r"|(?:and|or) (?:(?:the |each )?(?:[A-Z]\w* ){0,2}(?:shall|will|may|must|agrees)))\b"
 )
 _OPENING = re.compile(r".*(?:[,;:)]|\b(?:that|then|if|but|when|where|event|case))\s")
 _LOOSE = re.compile(
-    r"and|or|to|in|on|at|by|for|from|with\w*|under|upon|as|that|after|of|the|an?|any|all|its|such|is|be"
+    r"and|or|if|following|to|in|on|at|by|for|from|with\w*|under|upon|as|that|after|of|the|an?|any|all|its|such|is|be"
     r"|which|except|unless"
 )
 _NO_SUBJECT = re.compile(
@@ -21,6 +23,7 @@ _NO_SUBJECT = re.compile(
 )
 _EDGES = re.compile(rf"^(?:(?:and|or|but|that|which|[\d.]+|\(?\w{{1,3}}\)) )+|(?:,? (?:{_LOOSE.pattern}))*,?$")
 _TRYING = re.compile(r"^(?:then )?(?:use|make) .{0,40}?(?:efforts?|endeavou?rs) to ")
+_RUNS_ON = re.compile(r",(?! *(?:which|provided|including|but|at|unless|except|if|subject|and (?:shall|will|the))\b)")
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _CONSENT = re.compile(r"(?:(?:[A-Z][\w-]+ )*[A-Z][\w-]+['’]s )?(?:prior |written |express )*(?:consent|approval)")
 
@@ -56,7 +59,7 @@ def _subject(before: str, modals: list[re.Match[str]]) -> str | None:
     words = _OPENING.sub("", words + " ")
     if _MODAL.search(words) or words.startswith("and "):
         words = words.rpartition("and ")[2]
-    words = re.sub(r" (?:hereby|further|also|hereto)$", "", words.strip())
+    words = re.sub(r" (?:hereby|further|also|hereto|agrees|acknowledges|covenants)$", "", words.strip())
     if not 0 < len(words.split()) <= 7 or _NO_SUBJECT.search(words) or _MODAL.search(words):
         return None
     return re.sub(r"^(?:The|Each|Either|Any|All|Such|This|Both|An?|You|We)\b", lambda word: word[0].lower(), words)
@@ -81,7 +84,11 @@ def _action(between: str, phrase: str, after: str) -> str | None:
 
 def _head(text: str) -> str | None:
     """The words up to a break in the sentence, if they are few, and make sense alone."""
-    words = _BREAK.split(" ".join(text.split()), maxsplit=1)[0].split()
+    text = " ".join(text.split())
+    end = found.start() if (found := _BREAK.search(text)) else len(text)
+    if _RUNS_ON.match(text, end):
+        return None
+    words = text[:end].split()
     return " ".join(words) if 1 < len(words) <= MOST_WORDS and not _LOOSE.fullmatch(words[-1]) else None
 
 

@@ -1,0 +1,9 @@
+# Statutes for a page of facts.
+data: aila_statutes
+systems:
+  bm25: {search: bm25}
+  lexical: {search: lexical}
+  dense: {search: dense}
+  fused: {search: fused}
+  cross_encoder: {search: fused, reranker: cross_encoder, depth: 10, limit: 10}
+  cnn_bilstm: {search: fused, reranker: cnn_bilstm}
