@@ -83,7 +83,7 @@ class Task(BaseModel):
         return fields
 
     @classmethod
-    def load(cls, task: "str | os.PathLike[str] | Task") -> "Task":
+    def load(cls, task: str | os.PathLike[str] | Task) -> Task:
         """A built-in task by its name, or a YAML file by its path."""
         if isinstance(task, Task):
             return task

@@ -112,7 +112,7 @@ def read_work(
 
 def classified(
     classifier: Classifier, work: Work, progress: Progress = no_progress, ray: bool | str | None = False
-) -> Generator[tuple[Row, Prediction], None, None]:
+) -> Generator[tuple[Row, Prediction]]:
     if address := address_of(ray):
         inputs = (fields for _, fields in work.rows())
         with closing(predictions_on_ray(classifier, inputs, work.length, address, progress)) as shared:

@@ -82,7 +82,7 @@ class Tables:
     written: Path
 
     @classmethod
-    def beside(cls, folder: Path, paths: Sequence[Path], found: Gathered, task: Task) -> "Tables":
+    def beside(cls, folder: Path, paths: Sequence[Path], found: Gathered, task: Task) -> Tables:
         """Checks that writing them would lose nothing."""
         folder = folder.resolve() if folder.name in ("", "..") else folder
         tables = cls(*(folder.with_name(f"{folder.name}.model-{kind}.csv") for kind in ("labelled", "written")))

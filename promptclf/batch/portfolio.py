@@ -123,7 +123,7 @@ class _Run:
 
     def reports(
         self, waiting: Sequence[Listed], address: str | None, progress: Progress
-    ) -> Generator[tuple[int, Report | Failure], None, None]:
+    ) -> Generator[tuple[int, Report | Failure]]:
         """Each with its contract's position, as it is finished."""
         if not waiting:
             return

@@ -25,7 +25,7 @@ Done = tuple[list[Prediction], dict[tuple[str, ...], Reply]]
 
 def predictions_on_ray(
     classifier: Classifier, rows: Iterable[Fields], length: int, address: str, progress: Progress
-) -> Generator[Prediction, None, None]:
+) -> Generator[Prediction]:
     """What the classifier measures on first use is measured here, once, so that all workers have the same."""
     classifier, rows = classifier._ready(), iter(rows)
     asker, done = _asker(classifier), 0

@@ -29,7 +29,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     def _classify(self, rows: Sequence[Fields], progress: Progress) -> list[Prediction]:
         """One prediction for each row. No field is empty."""
 
-    def _ready(self) -> "Classifier":
+    def _ready(self) -> Classifier:
         """The fitted classifier that answers for this one."""
         from sklearn.utils.validation import check_is_fitted
 

@@ -36,7 +36,7 @@ class Inputs:
     @classmethod
     def of(
         cls, table: Table, names: Sequence[str], given: Sequence[str] = (), constants: Mapping[str, str] | None = None
-    ) -> "Inputs":
+    ) -> Inputs:
         """`given` names the columns of the inputs that are not constant, in order."""
         constants = constants or {}
         wanted = [name for name in names if name not in constants]
@@ -62,7 +62,7 @@ class LabelCells:
     ticks: Mapping[str, str]
 
     @classmethod
-    def of(cls, table: Table, task: Task | None, given: str | None, optional: bool = False) -> "LabelCells":
+    def of(cls, table: Table, task: Task | None, given: str | None, optional: bool = False) -> LabelCells:
         """With `optional`, a table may have no labels, and then every row is blank."""
         ticks = _tick_columns(table, task) if task and task.multi_label and not given else {}
         if ticks or (optional and not (given or table.find(*LABEL_COLUMNS))):

@@ -101,7 +101,7 @@ class PromptClassifier(Classifier):
         rehearsal.classify(X)
         return planner.plan
 
-    def rehearsal(self) -> tuple["PromptClassifier", Planner]:
+    def rehearsal(self) -> tuple[PromptClassifier, Planner]:
         """A copy that sends nothing, and what counts its requests over any number of calls."""
         ready = self._ready()
         planner = Planner(ready.prompter_.asker.model)
@@ -132,10 +132,10 @@ class PromptClassifier(Classifier):
     def classes_(self) -> NDArray[Any]:
         return (self.coding_ if hasattr(self, "coding_") else Coding.of(Task.load(self.task))).classes
 
-    def _ready(self) -> "PromptClassifier":
+    def _ready(self) -> PromptClassifier:
         return self if hasattr(self, "prompter_") else self._copy().fit()
 
-    def _copy(self) -> "PromptClassifier":
+    def _copy(self) -> PromptClassifier:
         return type(self)(**self.get_params(deep=False))
 
     def _classify(self, rows: Sequence[Fields], progress: Progress) -> list[Prediction]:

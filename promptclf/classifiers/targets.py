@@ -30,7 +30,7 @@ class Coding:
     multi_label: bool
 
     @classmethod
-    def of(cls, task: Task, values: dict[str, Any] | None = None) -> "Coding":
+    def of(cls, task: Task, values: dict[str, Any] | None = None) -> Coding:
         """Single labels are sorted, because scikit-learn's metrics take them to be."""
         classes = {label: (values or {}).get(label, label) for label in task.labels}
         labels = task.labels if task.multi_label else sorted(classes, key=classes.__getitem__)

@@ -130,7 +130,7 @@ class Windowed(Classifier):
         windowed.thresholds_ = None if saved["thresholds"] is None else np.array(saved["thresholds"], float)
         return windowed
 
-    def _ready(self) -> "Windowed":
+    def _ready(self) -> Windowed:
         """Without `fit`, it serves a classifier that is ready itself, and gives the labels that any window gets."""
         return self if hasattr(self, "classifier_") else type(self)(**self.get_params(deep=False))._adopt()
 

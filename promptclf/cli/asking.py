@@ -18,13 +18,13 @@ def read_constants(pairs: list[str]) -> dict[str, str]:
     return constants
 
 
-def plan_lines(plan: "Plan", exact: bool) -> Iterator[str]:
+def plan_lines(plan: Plan, exact: bool) -> Iterator[str]:
     about = "about " * (not exact)
     yield f"{count(plan.requests, 'request')} to send; {plan.stored} answered from the store"
     yield f"Tokens: {about}{plan.prompt_tokens:,} in, up to {plan.output_tokens:,} out"
     yield "Price: not known (give --price IN,OUT)" if plan.price is None else f"Price: {about}${plan.price:,.4f}"
 
 
-def cost_line(usage: "Usage") -> str:
+def cost_line(usage: Usage) -> str:
     price = "price not known" if usage.price is None else f"${usage.price:,.4f}"
     return f"Cost, stored answers included: {usage.prompt_tokens:,} tokens in, {usage.output_tokens:,} out, {price}"

@@ -47,9 +47,7 @@ def bench(
     raise typer.Exit(int(bool(failed or comparison.results.unfinished)))
 
 
-def _run(
-    path: Path, output: Path, only: list[str] | None, fresh: bool, metrics: list[str]
-) -> "Results | SearchResults":
+def _run(path: Path, output: Path, only: list[str] | None, fresh: bool, metrics: list[str]) -> Results | SearchResults:
     from rich.markup import escape
 
     from promptclf.evaluation import Config, Runner
@@ -64,7 +62,7 @@ def _run(
         return runner.run(only or None, fresh, lambda step, *done: progress(escape(one_line(step)), *done))
 
 
-def _show(comparison: "Comparison | SearchComparison") -> None:
+def _show(comparison: Comparison | SearchComparison) -> None:
     from promptclf.evaluation import Comparison
     from promptclf.reports.benchmark import search, tables
     from promptclf.reports.benchmark.sheets import shown

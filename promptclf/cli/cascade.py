@@ -42,13 +42,13 @@ class Cascade:
     def __bool__(self) -> bool:
         return self != Cascade()
 
-    def settled(self, known: "LabelledTable | None", prompt_chosen: bool) -> "Cascade":
+    def settled(self, known: LabelledTable | None, prompt_chosen: bool) -> Cascade:
         """With enough labels, and no word on the prompt or the model, the trained model answers every row."""
         if self and not known:
             raise SettingError("A cascade learns from labelled rows: give --train FILE.")
         return Cascade(budget=0) if known and not (self or prompt_chosen) and _enough(known) else self
 
-    def fit(self, known: "LabelledTable", method: str, model: "Model | str", **prompting: Any) -> "CascadeClassifier":
+    def fit(self, known: LabelledTable, method: str, model: Model | str, **prompting: Any) -> CascadeClassifier:
         from promptclf.classifiers import CascadeClassifier
 
         if prompting.pop("selection") == "fixed" or not prompting.pop("calibrate"):
@@ -59,7 +59,7 @@ class Cascade:
             return classifier.fit(known.rows, known.labels, known.groups, known.reasoning, progress=progress)
 
 
-def _enough(known: "LabelledTable") -> bool:
+def _enough(known: LabelledTable) -> bool:
     """A label with neither a row nor a description is one that only a prompt could give."""
     task, answers = known.task, Counter(known.labels)
     learnable = {label for labels in answers for label in labels}.union(
@@ -69,7 +69,7 @@ def _enough(known: "LabelledTable") -> bool:
     return len(known.rows) >= ENOUGH_ROWS and unusual >= ENOUGH_UNUSUAL and learnable >= set(task.labels)
 
 
-def routes(classifier: "CascadeClassifier", tally: "Tally", planned: bool = False) -> Iterator[str]:
+def routes(classifier: CascadeClassifier, tally: Tally, planned: bool = False) -> Iterator[str]:
     """How many rows reached the language model and a person or, in a dry run, would."""
 
     def share(rows: int) -> str:

@@ -130,7 +130,7 @@ def classify(
 
 
 def _finish(
-    classifier: "Asking", work: "Work", output: Path, ray: str | None, dry_run: bool, stored: bool, exact: bool = True
+    classifier: Asking, work: Work, output: Path, ray: str | None, dry_run: bool, stored: bool, exact: bool = True
 ) -> None:
     if dry_run:
         print(*_plan(classifier, work, exact), sep="\n")
@@ -138,7 +138,7 @@ def _finish(
         _run(classifier, work, output, ray, stored)
 
 
-def _run(classifier: "Classifier", work: "Work", output: Path, ray: str | None, stored: bool) -> None:
+def _run(classifier: Classifier, work: Work, output: Path, ray: str | None, stored: bool) -> None:
     from promptclf.batch.classify import classify_file
     from promptclf.classifiers import CascadeClassifier, PromptClassifier
 
@@ -174,7 +174,7 @@ def _constants(pairs: list[str]) -> dict[str, str]:
     return constants
 
 
-def _plan(classifier: "Asking", work: "Work", exact: bool) -> Iterator[str]:
+def _plan(classifier: Asking, work: Work, exact: bool) -> Iterator[str]:
     from promptclf.batch.classify import Tally, classified
     from promptclf.classifiers import CascadeClassifier
 
@@ -195,7 +195,7 @@ def _plan(classifier: "Asking", work: "Work", exact: bool) -> Iterator[str]:
     yield "Nothing was sent."
 
 
-def _summary(tally: "Tally", work: "Work", seconds: float) -> Iterator[str]:
+def _summary(tally: Tally, work: Work, seconds: float) -> Iterator[str]:
     yield f"{count(tally.rows, 'row')} in {duration(seconds)}" + f", of which {tally.failed} failed" * bool(
         tally.failed
     )
@@ -210,6 +210,6 @@ def _summary(tally: "Tally", work: "Work", seconds: float) -> Iterator[str]:
             yield f"The file has its own column {name}, so the result is in {column}."
 
 
-def _cost(usage: "Usage") -> str:
+def _cost(usage: Usage) -> str:
     price = "price not known" if usage.price is None else f"${usage.price:,.4f}"
     return f"Cost, stored answers included: {usage.prompt_tokens:,} tokens in, {usage.output_tokens:,} out, {price}"

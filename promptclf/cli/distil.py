@@ -40,7 +40,7 @@ class Teacher:
     reasoning_effort: str | None = None
 
     def teach(
-        self, student: "Supervised", task: "Task", files: list[Path], output: Path, validation: Any, **reading: Any
+        self, student: Supervised, task: Task, files: list[Path], output: Path, validation: Any, **reading: Any
     ) -> None:
         from promptclf import PromptClassifier, load_model
         from promptclf.batch.distil import Tables, gather
@@ -95,7 +95,7 @@ class Teacher:
         return {"teacher_rows": int(self.rows) if self.rows.isdecimal() else None}
 
 
-def _summary(lesson: "Lesson", validated: bool) -> Iterator[str]:
+def _summary(lesson: Lesson, validated: bool) -> Iterator[str]:
     from promptclf.task import listed
 
     student, failed = lesson.student, sum(row.status != "ok" for row in lesson.rows)
@@ -115,7 +115,7 @@ def _summary(lesson: "Lesson", validated: bool) -> Iterator[str]:
             yield f"Agreement with held-out model-labelled rows: macro-F1 {score}. That is not its accuracy."
 
 
-def _failures(lesson: "Lesson", found: "Gathered") -> Iterator[str]:
+def _failures(lesson: Lesson, found: Gathered) -> Iterator[str]:
     for row, (path, number) in zip(lesson.rows, found.places, strict=True):
         if row.status != "ok":
             yield f"{path}, row {number} is {row.status}: {row.error}"

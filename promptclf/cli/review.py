@@ -92,7 +92,7 @@ def review(
     raise typer.Exit(int(bool(portfolio.failures)))
 
 
-def _show(result: "Result") -> None:
+def _show(result: Result) -> None:
     """A summary of a file that was named, and a line for one of a folder's."""
     from promptclf.cli.summary import summary
 

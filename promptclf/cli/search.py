@@ -118,7 +118,7 @@ def train_reranker(
     print(f"Reranker: {output}")
 
 
-def _shown(rank: int, hit: "Hit", whole: bool) -> str:
+def _shown(rank: int, hit: Hit, whole: bool) -> str:
     from promptclf.files import printable
 
     path = hit.path.relative_to(Path.cwd()) if hit.path.is_relative_to(Path.cwd()) else hit.path

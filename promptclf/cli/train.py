@@ -121,7 +121,7 @@ def _params(pairs: list[str]) -> dict[str, Any]:
     return params
 
 
-def _summary(table: "LabelledTable", held_out: dict[str, float]) -> Iterator[str]:
+def _summary(table: LabelledTable, held_out: dict[str, float]) -> Iterator[str]:
     from promptclf.task import listed
 
     task, seen = table.task, {label for labels in table.labels for label in labels}

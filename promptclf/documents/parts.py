@@ -19,7 +19,7 @@ class Clause:
     section: str | None = None  # "4.2(a)", or the heading where sections have no numbers
     page: int | None = None
     kind: Kind = "sentence"
-    lead_in: tuple["Clause", ...] = field(default=(), repr=False, compare=False)  # outermost first
+    lead_in: tuple[Clause, ...] = field(default=(), repr=False, compare=False)  # outermost first
     plain: str = ""  # single spaces; no number, markup or page furniture
 
     @property

@@ -62,10 +62,10 @@ class System(BaseModel):
     def parameters(self) -> dict[str, Any]:
         return dict(self.model_extra or {})
 
-    def changed(self, values: Mapping[str, object]) -> "System":
+    def changed(self, values: Mapping[str, object]) -> System:
         return System.model_validate({**dict(self), **values})
 
-    def variants(self) -> Iterator[tuple[str, "System"]]:
+    def variants(self) -> Iterator[tuple[str, System]]:
         """Each combination of the repeated values, with its name."""
         for values in product(*(dict(zip(map(repr, v), v, strict=True)).values() for v in self.repeat.values())):
             chosen = dict(zip(self.repeat, values, strict=True))
@@ -87,7 +87,7 @@ class Config(BaseModel):
     _source: Callable[[Place], str] | None = None
 
     @classmethod
-    def load(cls, config: str | os.PathLike[str] | Mapping[str, Any]) -> "Config":
+    def load(cls, config: str | os.PathLike[str] | Mapping[str, Any]) -> Config:
         source: Callable[[Place], str] | None = None
         if isinstance(config, Mapping):
             fields = dict(config)

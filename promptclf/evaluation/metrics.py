@@ -35,7 +35,7 @@ class Counts:
     outcomes: Outcomes
 
     @classmethod
-    def of(cls, tally: Array, outcomes: Outcomes) -> "Counts":
+    def of(cls, tally: Array, outcomes: Outcomes) -> Counts:
         hits, false_alarms, misses = np.split(tally[:, :-3], 3, axis=1)
         return cls(hits, false_alarms, misses, tally[:, -3], tally[:, -2], tally[:, -1], outcomes)
 

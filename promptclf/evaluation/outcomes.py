@@ -50,7 +50,7 @@ class Outcomes:
         contracts: Sequence[Hashable] | None = None,
         parts: Sequence[Hashable] | None = None,
         marked: Sequence[Marked] | None = None,
-    ) -> "Outcomes":
+    ) -> Outcomes:
         """A row that failed is predicted as None."""
         return cls(
             task,
@@ -103,7 +103,7 @@ class Outcomes:
         return self._counted[count]
 
     @cached_property
-    def by_contract(self) -> "Outcomes":
+    def by_contract(self) -> Outcomes:
         """A row for each contract, which takes its strongest row for each label and fails if any row did."""
         count = self.contracts.max() + 1
 

@@ -22,7 +22,7 @@ class Protocol(BaseModel):
     """The position of an input. Each of its values is scored apart, and the scores are averaged."""
 
     @classmethod
-    def usual(cls, task: Task) -> "Protocol":
+    def usual(cls, task: Task) -> Protocol:
         if task.multi_label:
             return cls(metrics=["macro_f1", "micro_f1"])
         rivals = [label for label in task.labels if label != task.fallback]

@@ -35,10 +35,10 @@ class GoldRow(BaseModel):
     candidates: tuple[Place, ...] = ()
 
     @classmethod
-    def of(cls, row: Row, contract: str, stratum: int) -> "GoldRow":
+    def of(cls, row: Row, contract: str, stratum: int) -> GoldRow:
         return cls.model_validate(vars(row) | {"contract": contract, "stratum": stratum})
 
-    def beside(self, answer: "Answer") -> Marked:
+    def beside(self, answer: Answer) -> Marked:
         spans = answer.spans or () if answer.status == "ok" else None
         return Marked(self.fields[0], self.marks, self.conflicts, self.candidates, spans)
 
@@ -153,7 +153,7 @@ class Results(Saved):
                 if isinstance(row, dict) and "like" in row:
                     like = rows[row["like"]]
                     row |= {"fields": [like["fields"][0], *row["fields"]], "candidates": like.get("candidates", ())}
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             raise ValueError("are damaged") from None
         return rows
 

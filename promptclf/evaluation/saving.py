@@ -23,7 +23,7 @@ def save_run(path: Path | None, run: BaseModel) -> None:
         write_private(path, run.model_dump_json(exclude_defaults=True).encode())
 
 
-def restored(path: Path | None, run: AnyRun) -> AnyRun:
+def restored[AnyRun: BaseModel](path: Path | None, run: AnyRun) -> AnyRun:
     """The saved run if it has this one's fingerprint, and otherwise this one."""
     if path and path.is_file():
         with suppress(ValidationError):  # a damaged run is made again

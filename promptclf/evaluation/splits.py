@@ -39,7 +39,7 @@ class Design:
     seed: int
 
     @classmethod
-    def of(cls, dataset: Dataset, folds: int | None, sampling: Sampling, seed: int) -> "Design":
+    def of(cls, dataset: Dataset, folds: int | None, sampling: Sampling, seed: int) -> Design:
         """The official split if there is one and `folds` is None. One fold holds out a fifth of the contracts."""
         if not dataset.rows:
             raise SettingError(f"The data set {dataset.name} has no rows.")

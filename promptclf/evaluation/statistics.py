@@ -32,7 +32,7 @@ class Bootstrap:
     contracts: int
 
     @classmethod
-    def of(cls, metric: str, runs: Sequence[Outcomes], seed: int = 0) -> "Bootstrap":
+    def of(cls, metric: str, runs: Sequence[Outcomes], seed: int = 0) -> Bootstrap:
         """Of the mean over runs on the same rows. The same rows and seed give the same resamples, so draws pair up."""
         contracts = int(runs[0].contracts.max()) + 1
         draws = [np.mean([measure(metric, run, some) for run in runs], axis=0) for some in resamples(contracts, seed)]
@@ -49,7 +49,7 @@ class Bootstrap:
         tail = stats.norm.sf(self._widening * self._critical)
         return Estimate(self.value, *np.quantile(draws, [tail, 1 - tail]).tolist())
 
-    def against(self, other: "Bootstrap") -> tuple[Estimate, float]:
+    def against(self, other: Bootstrap) -> tuple[Estimate, float]:
         """The difference and its two-sided p: a t test on the bootstrap's error, with a degree for each contract."""
         difference, draws = self.value - other.value, self.draws - other.draws
         draws = draws[~np.isnan(draws)]

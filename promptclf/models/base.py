@@ -75,7 +75,7 @@ class Usage(BaseModel):
     price: float | None = 0.0
     """In US dollars. None if the model's price is not known."""
 
-    def __add__(self, other: "Usage") -> "Usage":
+    def __add__(self, other: Usage) -> Usage:
         return Usage(
             prompt_tokens=self.prompt_tokens + other.prompt_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
@@ -98,7 +98,7 @@ class Reply(BaseModel):
     usage: Usage = Field(default_factory=Usage)
 
 
-Answers = Generator[tuple[int, Reply], None, None]
+Answers = Generator[tuple[int, Reply]]
 OnReply = Callable[[int, int], None]
 
 

@@ -24,7 +24,7 @@ class Budget:
         self._margin = _FIRST_MARGIN
         self._settled = threading.Condition()
 
-    def __reduce__(self) -> tuple[type["Budget"], tuple[float, float]]:
+    def __reduce__(self) -> tuple[type[Budget], tuple[float, float]]:
         return Budget, (self.cap, self.spent)
 
     def reserve(self, price: float | None, wait: bool = True) -> bool:

@@ -43,11 +43,11 @@ class Source:
     path: str
 
     @classmethod
-    def of(cls, text: str, name: str, path: Path | None) -> "Source":
+    def of(cls, text: str, name: str, path: Path | None) -> Source:
         return cls(_digest(text), name, printable(path.resolve()) if path else "")
 
     @classmethod
-    def table(cls, path: Path) -> "Source":
+    def table(cls, path: Path) -> Source:
         """A table is known by its place, since it is read as a stream."""
         return cls.of(printable(path.resolve()), printable(path.stem), path)
 

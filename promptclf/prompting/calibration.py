@@ -35,7 +35,7 @@ class Signals(NamedTuple):
     """The model's probabilities. NaN for a label that was not on offer."""
     similarity: Array
 
-    def rows(self, positions: NDArray[np.intp] | Truth) -> "Signals":
+    def rows(self, positions: NDArray[np.intp] | Truth) -> Signals:
         return Signals(self.scores[positions], self.similarity[positions])
 
 
@@ -50,9 +50,7 @@ class Calibration:
     prior: Array
 
     @classmethod
-    def from_references(
-        cls, task: Task, references: Signals | None, topic_levels: Array | None = None
-    ) -> "Calibration":
+    def from_references(cls, task: Task, references: Signals | None, topic_levels: Array | None = None) -> Calibration:
         """Most references lack any one label, so they show how the model scores a label that does not apply."""
         prior = _log_prior(task, expected_shares(task))
         size = len(task.labels)
@@ -88,7 +86,7 @@ class Calibration:
         levels[0] = np.clip(levels[0] + margin, logit(least), highest) - margin
         return cls(task, levels * rivals, weights, offsets, prior)
 
-    def refit(self, signals: Signals, truth: Truth, shares: Array) -> "Calibration":
+    def refit(self, signals: Signals, truth: Truth, shares: Array) -> Calibration:
         """Logistic regression that starts from this estimate and is held near it.
 
         The rows may over-represent rare labels: `shares` says how common each really is.

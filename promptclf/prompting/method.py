@@ -46,7 +46,7 @@ class Method:
         with self._templates.mistakes_named(self.path.name):
             self.settings = self._declared(self.path.name)
 
-    def __reduce__(self) -> tuple[type["Method"], tuple[Path]]:
+    def __reduce__(self) -> tuple[type[Method], tuple[Path]]:
         return Method, (self.path,)
 
     @property

@@ -54,7 +54,7 @@ class Texts:
         spelling.data *= rarity[spelling.indices]
         self._spelling = normalize(spelling)
 
-    def likeness(self, others: "Texts") -> NDArray[np.float64]:
+    def likeness(self, others: Texts) -> NDArray[np.float64]:
         spelling = (others._spelling @ self._spelling.T).T.toarray()
         return np.asarray(self.meaning @ others.meaning.T + SPELLING_WEIGHT * spelling)
 

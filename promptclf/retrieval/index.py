@@ -47,7 +47,7 @@ class PassageIndex:
 
 
 @cache
-def _chroma() -> "ServerAPI":
+def _chroma() -> ServerAPI:
     return local_chroma()
 
 

@@ -20,7 +20,7 @@ _TIMEOUT = 120  # seconds
 class Neighbours:
     """One collection."""
 
-    def __init__(self, chroma: "ServerAPI", name: str, create: bool) -> None:
+    def __init__(self, chroma: ServerAPI, name: str, create: bool) -> None:
         from chromadb import Collection
 
         self._chroma, self._step = chroma, chroma.get_max_batch_size()
@@ -48,20 +48,20 @@ class Neighbours:
         return [list(map(int, numbers)) for numbers in found["ids"]]
 
 
-def drop(chroma: "ServerAPI", name: str) -> None:
+def drop(chroma: ServerAPI, name: str) -> None:
     from chromadb.errors import NotFoundError
 
     with suppress(NotFoundError):
         chroma.delete_collection(name)
 
 
-def local_chroma(folder: Path | None = None) -> "ServerAPI":
+def local_chroma(folder: Path | None = None) -> ServerAPI:
     """In memory if there is no folder."""
     saved = {"is_persistent": folder is not None, "persist_directory": str(folder)}
     return _start(chroma_api_impl="chromadb.api.rust.RustBindingsAPI", **saved)
 
 
-def chroma_server(address: str) -> "ServerAPI":
+def chroma_server(address: str) -> ServerAPI:
     import httpx
 
     chroma: Any = _start(
@@ -86,7 +86,7 @@ def server_address(given: str) -> str:
     raise SettingError("A Chroma server's address must look like http://localhost:8000, with no password.")
 
 
-def _start(**settings: Any) -> "ServerAPI":
+def _start(**settings: Any) -> ServerAPI:
     """A Chroma of our own. Its usual clients would clash with the caller's, and obey CHROMA_* variables."""
     from chromadb.api import ServerAPI
     from chromadb.config import Settings, System

@@ -36,7 +36,7 @@ def address_of(ray: bool | str | None) -> str | None:
 
 
 @contextmanager
-def connect(address: str, memory: int) -> Iterator["Workers"]:
+def connect(address: str, memory: int) -> Iterator[Workers]:
     """`memory` is the bytes that a worker needs."""
     from promptclf.batch.cluster.start import session
 

@@ -42,7 +42,7 @@ class Workers:
 
     def map(
         self, work: Callable[[Item], Result], items: Iterable[Item], length: int, crashed: Callable[[Item], Result]
-    ) -> Generator[tuple[int, Result], None, None]:
+    ) -> Generator[tuple[int, Result]]:
         """Each item's position and result, as it is finished. `crashed` gives that of one which kills its workers."""
         driver, tickets = Driver(), _Tickets(items, crashed)
         parcel = driver.pack(work)
@@ -58,7 +58,7 @@ class Workers:
                         if (position := tickets.close(ticket)) is not None:
                             yield position, result
 
-    def _run(self, size: int, setup: tuple[object, ...]) -> Generator[tuple[int, Any, Exception | None], None, None]:
+    def _run(self, size: int, setup: tuple[object, ...]) -> Generator[tuple[int, Any, Exception | None]]:
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
         tickets = ray.data.range(size, override_num_blocks=size)
         tickets.context.enable_progress_bars = tickets.context.print_on_execution_start = False

@@ -44,7 +44,7 @@ class Band:
     """Marks the labels that count."""
 
     @classmethod
-    def for_budget(cls, leads: Floats, budget: float) -> "Band":
+    def for_budget(cls, leads: Floats, budget: float) -> Band:
         """It holds no more than that share of these rows."""
         margins = np.append(np.sort(margins_of(leads)), np.inf)
         reach = float(margins[int(budget * len(leads) + FLOOR)]) if budget else 0.0
@@ -53,7 +53,7 @@ class Band:
     @classmethod
     def for_targets(
         cls, leads: Floats, truth: Truth, task: Task, precision: float | None, recall: float | None
-    ) -> "Band":
+    ) -> Band:
         """The labels above it have the precision, and those below it are few enough for the recall."""
         watched = watched_labels(task)
         leads, truth = leads[:, watched].ravel(), truth[:, watched].ravel()
@@ -94,7 +94,7 @@ class Router:
         budget: float | None,
         precision: float | None,
         recall: float | None,
-    ) -> "Router":
+    ) -> Router:
         leads = leads_of(held_out, thresholds, task.multi_label)
         affordable = Band.for_budget(leads, 1 if budget is None else budget)
         if not (precision or recall):

@@ -60,7 +60,7 @@ class SecondLook:
     """None gives an example of each option."""
 
     @classmethod
-    def like(cls, prompted: PromptClassifier) -> "SecondLook":
+    def like(cls, prompted: PromptClassifier) -> SecondLook:
         """With a fitted classifier's method, model and labelled rows."""
         asker, shots = prompted.prompter_.asker, prompted.shots
         if asker.method.settings.similarity:

@@ -32,7 +32,7 @@ class Judgement(NamedTuple):
 @dataclass
 class TrainedReranker:
     pairs: Pairs
-    network: "Network"
+    network: Network
     history: list[dict[str, float]]
 
     @classmethod

@@ -33,14 +33,14 @@ class Neural(Supervised):
     batch_size: int
     learning_rate: float | None
     balance: float
-    network_: "Network"
+    network_: Network
 
     @abstractmethod
-    def _start(self, rows: Sequence[Fields], progress: Progress) -> "Network":
+    def _start(self, rows: Sequence[Fields], progress: Progress) -> Network:
         """Set up what `_windows` needs, and return the network to train."""
 
     @abstractmethod
-    def _rebuild(self, archive: Archive) -> "Network":
+    def _rebuild(self, archive: Archive) -> Network:
         """The same from a saved model, whose weights are loaded afterwards."""
 
     @abstractmethod
@@ -62,9 +62,7 @@ class Neural(Supervised):
             )
         return scores, validation.truth
 
-    def _course(
-        self, data: Data, validation: Data, progress: Progress
-    ) -> tuple["Network", "Examples", "Examples", "Schedule"]:
+    def _course(self, data: Data, validation: Data, progress: Progress) -> tuple[Network, Examples, Examples, Schedule]:
         """What is trained, on what, and how."""
         from promptclf.classifiers.supervised.training import Schedule
 
@@ -125,15 +123,15 @@ class BowMLP(Neural):
         self.balance = balance
         self.seed = seed
 
-    def _start(self, rows: Sequence[Fields], progress: Progress) -> "Network":
+    def _start(self, rows: Sequence[Fields], progress: Progress) -> Network:
         self.bag_ = Bag.learn(rows, ["words"])[0]
         return self._network()
 
-    def _rebuild(self, archive: Archive) -> "Network":
+    def _rebuild(self, archive: Archive) -> Network:
         self.bag_ = Bag.restore(archive)
         return self._network()
 
-    def _network(self) -> "Network":
+    def _network(self) -> Network:
         from promptclf.classifiers.supervised.networks import Dense, Network, head
 
         return Network(Dense(self.bag_.size, self.hidden), head(self.hidden, len(self.task_.labels), self.dropout))
@@ -168,9 +166,9 @@ class OnWordVectors(OnTokens):
     window: int | None
 
     @abstractmethod
-    def _network(self, words: "Words") -> "Network": ...
+    def _network(self, words: Words) -> Network: ...
 
-    def _start(self, rows: Sequence[Fields], progress: Progress) -> "Network":
+    def _start(self, rows: Sequence[Fields], progress: Progress) -> Network:
         from promptclf.classifiers.supervised.encoders import Encoder
 
         if self.vectors is None:
@@ -182,11 +180,11 @@ class OnWordVectors(OnTokens):
         words.start_from(encoder.load().get_input_embeddings().weight.detach())
         return self._network(words)
 
-    def _rebuild(self, archive: Archive) -> "Network":
+    def _rebuild(self, archive: Archive) -> Network:
         self.reader_ = TokenReader.restore(archive)
         return self._network(self._words())
 
-    def _words(self) -> "Words":
+    def _words(self) -> Words:
         from promptclf.classifiers.supervised.networks import Words
 
         return Words(self.reader_.tokeniser.get_vocab_size(), self.dimensions)
@@ -228,7 +226,7 @@ class TextCNN(OnWordVectors):
         self.balance = balance
         self.seed = seed
 
-    def _network(self, words: "Words") -> "Network":
+    def _network(self, words: Words) -> Network:
         from promptclf.classifiers.supervised.networks import Convolutions, Network, head
 
         top = head(self.hidden * len(self.kernels), len(self.task_.labels), self.dropout)
@@ -269,7 +267,7 @@ class BiLSTM(OnWordVectors):
         self.balance = balance
         self.seed = seed
 
-    def _network(self, words: "Words") -> "Network":
+    def _network(self, words: Words) -> Network:
         from promptclf.classifiers.supervised.networks import Network, Recurrence, head
 
         top = head(4 * self.hidden, len(self.task_.labels), self.dropout)

@@ -18,7 +18,7 @@ def load_classifier(folder: str | os.PathLike[str]) -> Classifier:
         archive = Archive.read(folder)
         fitted = baseline(archive.values["baseline"], **archive.values["params"]).restore(archive)
         return Windowed.restore(fitted, archive) if "windows" in archive.values else fitted
-    except (ModelError, OSError):
+    except ModelError, OSError:
         raise
     except Exception as error:  # a damaged file raises whatever its parser does
         reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0].rstrip(".")

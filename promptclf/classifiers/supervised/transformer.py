@@ -66,7 +66,7 @@ class TransformerClassifier(OnTokens):
         self.balance = balance
         self.seed = seed
 
-    def _start(self, rows: Sequence[Fields], progress: Progress) -> "Network":
+    def _start(self, rows: Sequence[Fields], progress: Progress) -> Network:
         from promptclf.classifiers.supervised.adaptation import adapt, read_corpus
         from promptclf.classifiers.supervised.encoders import Encoder
         from promptclf.classifiers.supervised.training import Schedule
@@ -80,9 +80,7 @@ class TransformerClassifier(OnTokens):
             self.adaptation_history_ = adapt(network, encoder, self.reader_, corpus, schedule)
         return self._network(network)
 
-    def _course(
-        self, data: Data, validation: Data, progress: Progress
-    ) -> tuple["Network", "Examples", "Examples", "Schedule"]:
+    def _course(self, data: Data, validation: Data, progress: Progress) -> tuple[Network, Examples, Examples, Schedule]:
         from promptclf.classifiers.supervised.networks import Encoded, Network
 
         network, training, checking, schedule = super()._course(data, validation, progress)
@@ -102,7 +100,7 @@ class TransformerClassifier(OnTokens):
         vectors = iter(np.concatenate(chunks)[:, None])
         return [[next(vectors) for _ in row] for row in rows]
 
-    def _network(self, encoder: Any) -> "Network":
+    def _network(self, encoder: Any) -> Network:
         from promptclf.classifiers.supervised.networks import Encoding, Network, head
         from promptclf.models.transformer.device import Device
 
@@ -117,7 +115,7 @@ class TransformerClassifier(OnTokens):
         encoder: Any = self.network_.body.encoder
         archive.values |= {"encoder": architecture(encoder.config.to_dict()), "adaptation": self.adaptation_history_}
 
-    def _rebuild(self, archive: Archive) -> "Network":
+    def _rebuild(self, archive: Archive) -> Network:
         from promptclf.classifiers.supervised.encoders import rebuild
 
         self.reader_, self.adaptation_history_ = TokenReader.restore(archive), archive.values["adaptation"]

@@ -48,7 +48,7 @@ def read_marks(spans: Sequence[Sequence[Mark]], X: Any, data: Data, task: Task) 
         for passage in passages:
             try:
                 start, end, label = index(passage[0]), index(passage[1]), str(passage[2])
-            except (TypeError, LookupError):
+            except TypeError, LookupError:
                 start, end, label = 0, 0, ""
             if not 0 <= start < end <= len(text):
                 raise SettingError(f"Row {position}: {passage!r} is not a (start, end, label) inside its text.")

@@ -14,9 +14,9 @@ class Line:
     height: float
     margin: float = 0  # where the lines of its column end
 
-    def is_level_with(self, other: "Line") -> bool:
+    def is_level_with(self, other: Line) -> bool:
         return abs(self.y - other.y) < min(self.height, other.height) / 2
 
-    def extend(self, other: "Line") -> None:
+    def extend(self, other: Line) -> None:
         self.text += " " + other.text
         self.right = other.right

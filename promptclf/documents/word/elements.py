@@ -1,13 +1,12 @@
 """Shorthand for Word's XML."""
 
 import re
-from typing import TypeAlias
 
 from lxml import etree
 
 NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{NAMESPACE}}}"
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 

@@ -22,7 +22,7 @@ class _Level:
     style: str | None
 
     @classmethod
-    def of(cls, level: Element | None, depth: int) -> "_Level":
+    def of(cls, level: Element | None, depth: int) -> _Level:
         return cls(
             start=integer(value(level, "start"), 0),
             form=value(level, "numFmt") or "decimal",

@@ -60,7 +60,7 @@ def parse_measures(names: Sequence[str]) -> dict[str, Any]:
         try:
             measures[name] = ir_measures.parse_measure(name)
             ir_measures.evaluator([measures[name]], {"query": {"document": 1}})
-        except (ValueError, NameError, AssertionError, KeyError):
+        except ValueError, NameError, AssertionError, KeyError:
             raise SettingError(f"{name!r} is no measure of ir-measures, such as AP, nDCG@5, P@10 or RR.") from None
     return measures
 

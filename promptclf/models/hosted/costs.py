@@ -29,7 +29,7 @@ class Tokens:
     cache_write: int = 0
 
     @classmethod
-    def reported(cls, prompt: int | None, output: int | None, details: object) -> "Tokens":
+    def reported(cls, prompt: int | None, output: int | None, details: object) -> Tokens:
         """From a reply's usage, any part of which a server may leave out."""
         read, written = (getattr(details, name, None) or 0 for name in ("cached_tokens", "cache_write_tokens"))
         return cls(prompt or 0, output or 0, read, written)
@@ -54,14 +54,14 @@ def listed_price(tokens: Tokens, name: str, server: str) -> float | None:
         return None if tokens == whole else listed_price(whole, name, server)
 
 
-def count(text: str, encoding: "Encoding | None") -> int:
+def count(text: str, encoding: Encoding | None) -> int:
     if encoding:
         with suppress(ValueError):  # its pattern gives up on very long runs of one character
             return len(encoding.encode(text, disallowed_special=()))
     return -(-len(text.encode(errors="replace")) // CHARACTERS_PER_TOKEN)  # in bytes, as other scripts take more
 
 
-def count_prompt(body: dict[str, Any], encoding: "Encoding | None") -> int:
+def count_prompt(body: dict[str, Any], encoding: Encoding | None) -> int:
     """The tokens that a server reads for a chat or decisions request: the messages, and the schema or question."""
     messages = body.get("messages") or body.get("input") or []
     total = sum(_TOKENS_PER_MESSAGE + count(message["content"], encoding) for message in messages)
@@ -79,7 +79,7 @@ def own_encoding_name(model: str) -> str | None:
         return None
 
 
-def encoding_for(model: str) -> "Encoding | None":
+def encoding_for(model: str) -> Encoding | None:
     """None if tiktoken's vocabulary cannot be had in time."""
     if os.environ.get("PROMPTCLF_NO_TIKTOKEN"):
         return None
@@ -88,7 +88,7 @@ def encoding_for(model: str) -> "Encoding | None":
 
 
 @cache
-def _load(name: str) -> "Encoding | None":
+def _load(name: str) -> Encoding | None:
     """tiktoken downloads with no time-out, so it does so in a thread that can be left behind."""
     import tiktoken
 

@@ -87,7 +87,7 @@ class HostedModel(MeteredModel):
     def __repr__(self) -> str:
         return f"<HostedModel {self.identity}>"
 
-    def __reduce__(self) -> tuple[type["HostedModel"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[type[HostedModel], tuple[object, ...]]:
         """A copy reads its key from its own environment."""
         options = (self.decisions, self.price, self.concurrency, self.reasoning_effort)
         return type(self), (self.name, self._endpoint.public_url, *options)
@@ -277,6 +277,6 @@ def _checked_price(price: tuple[float, float]) -> tuple[float, float]:
         prompt, output = price
         if 0 <= prompt < math.inf and 0 <= output < math.inf:
             return float(prompt), float(output)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise SettingError(f"The price must be two numbers, the US dollars a million tokens in and out, not {price!r}.")

@@ -93,7 +93,7 @@ def _fits(text: str, schema: type[BaseModel] | None) -> bool:
 def _answer(text: str) -> Any:
     try:
         return json.loads(text)["answer"]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return None
 
 

@@ -80,7 +80,7 @@ class LocalModel(Model):
         tokens = len(self.chat.prompt(request.messages, self.thinking))
         return super().estimate(request).model_copy(update={"prompt_tokens": tokens})
 
-    def __reduce__(self) -> tuple[type["LocalModel"], tuple[Path, bool]]:
+    def __reduce__(self) -> tuple[type[LocalModel], tuple[Path, bool]]:
         return LocalModel, (self.path, self.thinking)
 
     @property
@@ -128,7 +128,7 @@ class LocalModel(Model):
         ending = self.weights.tokenise(f"\n{END_THINK}\n\n")
         return [prompt + self.chat.words(text) + ending for prompt, text in zip(prompts, thoughts, strict=True)]
 
-    def _run(self, work: list[_Work]) -> Generator[tuple[int, Reply], None, None]:
+    def _run(self, work: list[_Work]) -> Generator[tuple[int, Reply]]:
         owners: dict[Job, int] = {}
         for position, item in enumerate(work):
             if (needed := max(job.limit for job in item.jobs)) > self._limit:

@@ -52,7 +52,7 @@ class Scheduler:
         self._latest: _Sequence | None = None
         self._earlier: _Sequence | None = None  # the previous run's last, kept for callers that alternate prompts
 
-    def run(self, jobs: Sequence[Job]) -> Generator[Job, None, None]:
+    def run(self, jobs: Sequence[Job]) -> Generator[Job]:
         """Yield each job as it finishes. Every job's `limit` must fit the context."""
         stops = [] if self._can_rewind else _branch_points(jobs)
         queue = deque(sorted([*stops, *jobs], key=lambda job: job.tokens))

@@ -33,7 +33,7 @@ class TransformerModel(Model):
         return transformers_model, (self.checkpoint.name,)
 
     @cached_property
-    def engine(self) -> "Engine":
+    def engine(self) -> Engine:
         from promptclf.models.transformer.entailment import EntailmentEngine
         from promptclf.models.transformer.language import LanguageEngine
         from promptclf.models.transformer.pretrained import Pretrained

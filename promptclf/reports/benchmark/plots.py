@@ -40,7 +40,7 @@ _STYLE: dict[Any, Any] = {
 def ranking(comparison: Leaderboard) -> str:
     standings = comparison.standings
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for place, standing in enumerate(standings):
             estimate, colour = standing.estimates[comparison.metric], KINDS[standing.kind]
             axes.hlines(place, estimate.low, estimate.high, colour)
@@ -62,7 +62,7 @@ def against_cost(comparison: Comparison, unit: str) -> str | None:
     costs = [(standing, 1000 * getattr(standing.per_row, unit)) for standing in comparison.standings]
     costs = [(standing, cost) for standing, cost in costs if cost > 0]
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         entries = []
         for number, (standing, cost) in enumerate(costs, 1):
             estimate, colour = standing.estimates[comparison.metric], KINDS[standing.kind]
@@ -79,7 +79,7 @@ def against_cost(comparison: Comparison, unit: str) -> str | None:
 
 
 def learning(comparison: Comparison) -> str | None:
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         entries = []
         for number, (system, points) in enumerate(comparison.curves.items()):
             sizes, colour = [point.labels for point in points], _COLOURS[number % len(_COLOURS)]
@@ -98,7 +98,7 @@ def learning(comparison: Comparison) -> str | None:
 def calibration(comparison: Comparison, standing: Standing) -> str | None:
     outcomes = comparison.outcomes(standing.system)[0]
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         confidence, right, share = reliability(outcomes, outcomes.weights)
         axes.plot([0, 1], [0, 1], color=LINE)
         axes.plot(confidence, right, color=KINDS[standing.kind], lw=1)
@@ -110,7 +110,7 @@ def calibration(comparison: Comparison, standing: Standing) -> str | None:
 
 
 def training(history: Sequence[dict[str, float | None]]) -> str:
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         epochs, entries = np.arange(1, len(history) + 1), []
         lines = {"train_loss": (axes, "--"), "validation_loss": (axes, "-"), "validation_score": (axes.twinx(), "-")}
         for colour, (name, (side, dashes)) in zip((SOFT, _COLOURS[0], _COLOURS[1]), lines.items(), strict=True):
@@ -125,7 +125,7 @@ def training(history: Sequence[dict[str, float | None]]) -> str:
     return _image(draw, 3.4, 2.1)
 
 
-def _levels(axes: "Axes", comparison: Comparison, other: Standing | None = None) -> list[tuple[Any, str]]:
+def _levels(axes: Axes, comparison: Comparison, other: Standing | None = None) -> list[tuple[Any, str]]:
     """A line at a system's score, and one at the best trivial baseline's."""
     trivial = next((standing for standing in comparison.standings if standing.kind == "trivial"), None)
     return [
@@ -134,7 +134,7 @@ def _levels(axes: "Axes", comparison: Comparison, other: Standing | None = None)
     ]
 
 
-def _logarithmic(axes: "Axes", values: Sequence[float], margin: float) -> None:
+def _logarithmic(axes: Axes, values: Sequence[float], margin: float) -> None:
     from matplotlib.ticker import LogLocator, NullFormatter
 
     low, high = axes.set_xlim(min(values) / margin, max(values) * margin)
@@ -144,7 +144,7 @@ def _logarithmic(axes: "Axes", values: Sequence[float], margin: float) -> None:
     axes.xaxis.set_minor_formatter(NullFormatter())
 
 
-def _legend(axes: "Axes", entries: Sequence[tuple[Any, str]], **options: Any) -> None:
+def _legend(axes: Axes, entries: Sequence[tuple[Any, str]], **options: Any) -> None:
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
     axes.legend([handle for handle, _ in entries], [_short(name) for _, name in entries], **place | options)
 
@@ -154,7 +154,7 @@ def _short(name: str) -> str:
     return printable if len(name) <= 44 else f"{printable[:29]}…{printable[-14:]}"
 
 
-def _image(draw: Callable[["Axes"], None], width: float, height: float) -> str:
+def _image(draw: Callable[[Axes], None], width: float, height: float) -> str:
     import matplotlib
     from matplotlib.figure import Figure
 

@@ -87,7 +87,7 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def grouped(items: Iterable[_Item], key: Callable[[_Item], str]) -> dict[str, list[_Item]]:
+def grouped[Item](items: Iterable[_Item], key: Callable[[_Item], str]) -> dict[str, list[_Item]]:
     """In the order in which each key first occurs."""
     groups = defaultdict(list)
     for item in items:

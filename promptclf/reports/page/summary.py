@@ -30,7 +30,7 @@ class Summary:
     parties: dict[str, Tally]
 
     @classmethod
-    def of(cls, review: Review, parts: list[Part]) -> "Summary":
+    def of(cls, review: Review, parts: list[Part]) -> Summary:
         found = {part.run.name: [card for card in part.cards if card.finding.status == "ok"] for part in parts}
         rows = []
         for part in parts:

@@ -103,7 +103,7 @@ class Derived:
     def _neighbours(self) -> Neighbours:
         return Neighbours(self._chroma(), self.state.collection, create=False)
 
-    def _chroma(self) -> "ServerAPI":
+    def _chroma(self) -> ServerAPI:
         return chroma_server(self.state.server) if self.state.server else local_chroma(self._folder / "chroma")
 
     @property

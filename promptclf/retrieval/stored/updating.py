@@ -168,7 +168,7 @@ class Updater:
             catalogue.put(path, version, documents)
         (self._update.added if known is None else self._update.changed).append(path)
 
-    def _embed(self, reading: "Future[None] | None" = None) -> None:
+    def _embed(self, reading: Future[None] | None = None) -> None:
         """Until every passage has a vector, and no more are coming."""
         after, total = 0, None
         while True:

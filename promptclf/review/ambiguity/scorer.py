@@ -78,7 +78,7 @@ class Scorer:
         write_private(Path(path), save(tensors, {"format_version": str(FORMAT_VERSION), "grams": grams}))
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Scorer":
+    def load(cls, path: str | os.PathLike[str]) -> Scorer:
         try:
             with safe_open(path, "numpy") as file:
                 metadata = file.metadata() or {}

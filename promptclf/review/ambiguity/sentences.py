@@ -22,11 +22,11 @@ class Sentence:
     lead_in: str = ""
 
     @classmethod
-    def of(cls, clause: Clause) -> "Sentence":
+    def of(cls, clause: Clause) -> Sentence:
         return cls(_finding(clause.text, clause), clause.plain, last_words(lead_in_text(clause), LEAD_IN_WORDS))
 
     @classmethod
-    def given(cls, contract: Contract, text: str) -> "Sentence":
+    def given(cls, contract: Contract, text: str) -> Sentence:
         """A caller's string. If it joins a list item to its lead-in, it is placed at the item."""
         words = text.split()
         tails = (" ".join(words[first:]) for first in range(max(len(words) - _TAIL_WORDS, 0) + 1))

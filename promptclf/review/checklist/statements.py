@@ -167,7 +167,7 @@ def _from_yaml(name: str, source: str) -> Checklist:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = "Indent with spaces, and put quotes round text with a colon"
         raise SettingError(f"{name}, line {line}: {error.problem}. {hint}.") from None
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError, RecursionError:
         raise SettingError(f"{name} cannot be read as YAML.") from None
 
 

@@ -79,7 +79,7 @@ class Detail:
     """The stems around it."""
     role: str | None
 
-    def agrees(self, other: "Detail") -> bool:
+    def agrees(self, other: Detail) -> bool:
         """A place agrees with one that lies in it, as Texas does with Dallas, Texas."""
         if self.unit == other.unit and isinstance(self.value, str) and isinstance(other.value, str):
             ours, theirs = set(self.value.split()), set(other.value.split())

@@ -28,7 +28,7 @@ class Example:
     labels: list[bool]
 
     @classmethod
-    def of(cls, contract: Contract, conflict: Callable[[Clause, Clause], bool]) -> "Example":
+    def of(cls, contract: Contract, conflict: Callable[[Clause, Clause], bool]) -> Example:
         """It takes every pair, not only those that retrieval would find, so fitting needs no embeddings."""
         pairs = differing_pairs(combinations(read_norms(contract), 2))
         labels = [conflict(pair.short.clause, pair.long.clause) for pair in pairs]

@@ -85,7 +85,7 @@ class Norm:
         lead_in = [lead.plain for lead in self.clause.lead_in]
         return frozenset(content(" ".join(found for t in (*lead_in, self.text) for found in _CONDITION.findall(t))))
 
-    def defers_to(self, other: "Norm") -> bool:
+    def defers_to(self, other: Norm) -> bool:
         """Whether it says how it ranks with the other's section, as in "subject to" or "notwithstanding" it."""
         return any(section.start <= other.clause.start < section.end for section in self._ranked)
 

@@ -38,7 +38,7 @@ class Scorer:
         save_file({name: np.array(values) for name, values in arrays.items()}, path, header)
 
     @classmethod
-    def load(cls, path: Path) -> "Scorer":
+    def load(cls, path: Path) -> Scorer:
         with safe_open(path, "numpy") as file:
             header = file.metadata()
             if (version := header["format_version"]) != str(FORMAT_VERSION):
