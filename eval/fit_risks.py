@@ -100,7 +100,7 @@ def fit_thresholds(evidences, present):
 def fit(marked, units, rows):
     """The scorer; and each contract's signals with their held-out probabilities, and its held-out thresholds."""
     folds, sizes = np.random.default_rng(0).permutation(len(marked)) % FOLDS, list(map(len, units))
-    truths = list(map(truth, marked, units))
+    truths = list(map(truth, marked, units, strict=True))
     vocabulary, idf, x = fit_vocabulary(rows)
     weights, biases, scores = fit_words(x, np.vstack(truths), [u for of in units for u in of], folds.repeat(sizes))
 
@@ -154,6 +154,6 @@ if __name__ == "__main__":
     training = [contract for contract in contracts().values() if contract.split == "train"]
     parsed = [parse_contract(contract.text) for contract in training]
     found = list(map(find_units, parsed))
-    scorer, held_out, thresholds = fit(training, found, list(map(hashed, parsed, found)))
+    scorer, held_out, thresholds = fit(training, found, list(map(hashed, parsed, found, strict=True)))
     ship(scorer)
     print_settling(training, parsed, found, held_out, thresholds)

@@ -57,7 +57,7 @@ def write(path: Path, file: BinaryIO, columns: Columns, like: Table | None) -> I
 
     def flush() -> None:
         if group:
-            arrays = map(pa.array, zip(*group, strict=True), schema.types)
+            arrays = map(pa.array, zip(*group, strict=True), schema.types, strict=True)
             writer.write_table(pa.table(list(arrays), schema=schema))
             group.clear()
 

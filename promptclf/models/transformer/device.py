@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Self
 
 import torch
-
-Key = TypeVar("Key")
 
 BATCH_ROWS = 64
 
@@ -24,7 +22,7 @@ class Device:
             return cls("cuda", torch.bfloat16 if native else torch.float32, 16384)
         return cls("mps" if torch.backends.mps.is_available() else "cpu", torch.float32, 4096)
 
-    def batches(self, lengths: Mapping[Key, int]) -> Iterator[list[Key]]:
+    def batches[Key](self, lengths: Mapping[Key, int]) -> Iterator[list[Key]]:
         """Rows of like length that fit the budget once padded. A longer row goes alone."""
         batch: list[Key] = []
         for key in sorted(lengths, key=lengths.__getitem__):
