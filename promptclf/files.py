@@ -10,6 +10,9 @@ from typing import BinaryIO
 
 from platformdirs import user_cache_path
 
+DATA, PAGE, OBLIGATIONS, COMMENTS = "review.json", "review.html", "obligations.xlsx", "review.docx"
+PORTFOLIO_PAGE, PORTFOLIO_WORKBOOK, LEDGER = "portfolio.html", "portfolio.xlsx", ".promptclf.sqlite"
+
 
 def home() -> Path:
     """The folder for converted models and the answer store."""
@@ -46,3 +49,10 @@ def keep_edited(path: Path) -> None:
     """Rename a file that the user has changed, so that a new one can take its place."""
     names = (path.with_stem(f"{path.stem} (edited {number})") for number in count(1))
     path.rename(next(name for name in names if not name.exists()))
+
+
+def is_report(path: Path) -> bool:
+    """Whether a review wrote it, so that it is no contract, though it may stand among them."""
+    name = path.stem.partition(" (edited ")[0] + path.suffix
+    marker = {PAGE: DATA, COMMENTS: DATA, PORTFOLIO_PAGE: LEDGER}.get(name)
+    return bool(marker and os.path.exists(path.with_name(marker)))  # noqa: PTH110 (it never raises)

@@ -11,10 +11,9 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from promptclf.errors import PromptclfError
-from promptclf.files import printable
+from promptclf.files import LEDGER, printable
 from promptclf.reports.portfolio import Row
 
-LEDGER = ".promptclf.sqlite"
 FORMAT_VERSION = 1
 
 _TABLES = f"""

@@ -5,13 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from promptclf.batch.ledger import LEDGER
 from promptclf.documents.folders import find_documents
 from promptclf.errors import DocumentError
-from promptclf.reports import DATA, PAGE
-from promptclf.reports.word import COMMENTS
-
-PORTFOLIO_PAGE, PORTFOLIO_WORKBOOK = "portfolio.html", "portfolio.xlsx"
+from promptclf.files import is_report
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +36,7 @@ def list_contracts(paths: Sequence[Path], output: Path, on_error: Callable[[Docu
             folder = next(parent for parent in path.parents if parent in folders)
             root, below = folders[folder], path.relative_to(folder)
             in_output = Path(os.path.realpath(path)).is_relative_to(output) and not root.is_relative_to(output)
-            if not (in_output or _is_report(path)):
+            if not (in_output or is_report(path)):
                 within = Path(root.name * (len(folders) > 1), below.parent).as_posix()
                 yield Listed(str(path), str(root / below), within, False)
 
@@ -50,9 +46,3 @@ def list_contracts(paths: Sequence[Path], output: Path, on_error: Callable[[Docu
 def absolute(path: Path) -> Path:
     """A link keeps its own name."""
     return Path(os.path.realpath(path.parent), path.name)
-
-
-def _is_report(path: Path) -> bool:
-    name = path.stem.partition(" (edited ")[0] + path.suffix
-    marker = {PAGE: DATA, COMMENTS: DATA, PORTFOLIO_PAGE: LEDGER}.get(name)
-    return bool(marker and os.path.exists(path.with_name(marker)))  # noqa: PTH110 (it never raises)

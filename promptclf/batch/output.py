@@ -9,13 +9,22 @@ from typing import BinaryIO
 
 from promptclf.batch.digests import digest, file_digest
 from promptclf.batch.ledger import Entry, Ledger
-from promptclf.batch.listing import PORTFOLIO_PAGE, PORTFOLIO_WORKBOOK
 from promptclf.batch.reviewer import Report, Reviewer
 from promptclf.errors import DocumentError
-from promptclf.files import keep_edited, open_private, printable, write_private
-from promptclf.reports import DATA, PAGE, REPORT_FILES, write_report_files
+from promptclf.files import (
+    COMMENTS,
+    DATA,
+    PAGE,
+    PORTFOLIO_PAGE,
+    PORTFOLIO_WORKBOOK,
+    keep_edited,
+    open_private,
+    printable,
+    write_private,
+)
+from promptclf.reports import REPORT_FILES, write_report_files
 from promptclf.reports.portfolio import Line, Survey, write_page, write_workbook
-from promptclf.reports.word import COMMENTS, commented
+from promptclf.reports.word import commented
 from promptclf.review import Review
 
 

@@ -6,11 +6,10 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from promptclf.batch.digests import digest, file_digest
-from promptclf.batch.ledger import LEDGER, Entry, Ledger, place
-from promptclf.batch.listing import PORTFOLIO_PAGE, PORTFOLIO_WORKBOOK, Listed
-from promptclf.files import keep_edited
+from promptclf.batch.ledger import Entry, Ledger, place
+from promptclf.batch.listing import Listed
+from promptclf.files import COMMENTS, LEDGER, PORTFOLIO_PAGE, PORTFOLIO_WORKBOOK, keep_edited
 from promptclf.reports import REPORT_FILES
-from promptclf.reports.word import COMMENTS
 
 NOT_YET = "The run stopped before this one: run it again to go on."
 _FILES = (*REPORT_FILES, COMMENTS)

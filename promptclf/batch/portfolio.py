@@ -9,17 +9,16 @@ from typing import Any
 
 from promptclf.batch import cluster
 from promptclf.batch.ledger import Entry, open_ledger
-from promptclf.batch.listing import PORTFOLIO_PAGE, PORTFOLIO_WORKBOOK, Listed, list_contracts
+from promptclf.batch.listing import Listed, list_contracts
 from promptclf.batch.output import Output
 from promptclf.batch.placing import NOT_YET, Placer
 from promptclf.batch.reviewer import Failure, Job, PathLike, Report, Reviewer
 from promptclf.documents.reading import read_bytes
 from promptclf.errors import DocumentError, SettingError
-from promptclf.files import printable
+from promptclf.files import COMMENTS, DATA, PAGE, PORTFOLIO_PAGE, PORTFOLIO_WORKBOOK, printable
 from promptclf.progress import Progress, no_progress
-from promptclf.reports import DATA, PAGE, REPORT_FILES
+from promptclf.reports import REPORT_FILES
 from promptclf.reports.portfolio import Line
-from promptclf.reports.word import COMMENTS
 from promptclf.review import Review
 from promptclf.review.catalogue import Choice
 

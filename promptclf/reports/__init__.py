@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from promptclf.files import write_private
+from promptclf.files import DATA, OBLIGATIONS, PAGE, write_private
 from promptclf.reports.obligations import obligations_workbook, replace_obligations
 from promptclf.reports.page import review_html
 from promptclf.reports.word import write_docx
@@ -11,7 +11,7 @@ from promptclf.review import Review
 
 __all__ = ["REPORT_FILES", "report_files", "review_html", "write_docx", "write_report_files", "write_review"]
 
-DATA, PAGE, OBLIGATIONS = REPORT_FILES = ("review.json", "review.html", "obligations.xlsx")
+REPORT_FILES = (DATA, PAGE, OBLIGATIONS)
 """What `write_review` may replace or remove."""
 
 

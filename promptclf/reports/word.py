@@ -8,13 +8,12 @@ from textwrap import shorten
 
 from promptclf.documents import Contract
 from promptclf.errors import DocumentError, SettingError
-from promptclf.files import write_private
+from promptclf.files import COMMENTS, write_private
 from promptclf.reports.places import is_within, place
 from promptclf.reports.wording import count, deadline_name, headline, plain_label
 from promptclf.review import Finding, Review, Span
 from promptclf.task import listed
 
-COMMENTS = "review.docx"
 QUOTED = 300  # characters of another passage
 UNEXAMINED = 10  # sentences at most, when other checks share the margin
 

@@ -13,9 +13,9 @@ import pytest
 
 from promptclf import PromptclfError, read_contract, review_contract, write_review
 from promptclf.batch import reviewer
-from promptclf.batch.ledger import LEDGER
 from promptclf.batch.portfolio import review_portfolio
 from promptclf.errors import CostLimitError
+from promptclf.files import LEDGER
 from promptclf.models import AnswerStore, Reply
 from promptclf.review import Check, Outcome
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from promptclf import Index, PromptclfError, read_contract
+from promptclf import Index, PromptclfError, read_contract, review_portfolio
 from promptclf.retrieval import embedder
 from promptclf.retrieval.stored import SearchError
 
@@ -113,6 +113,11 @@ def test_a_bad_file_stops_no_other(contracts, tmp_path):
     done = Index(tmp_path / "index").update(contracts, embed=False)
     assert (len(done.added), ["broken.pdf" in error for error in done.errors]) == (4, [True])
     assert first(Index(tmp_path / "index"), "coffee \udce9").path.read_text() == "Coffee is free."
+
+
+def test_reports_among_the_contracts_are_left_out(contracts, tmp_path):
+    review_portfolio(contracts, contracts / "reviews", "obligations", top=0, docx=True)
+    assert len(Index(tmp_path / "index").update(contracts, embed=False).added) == 3
 
 
 def test_rows_of_a_table_are_documents(tmp_path):

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from promptclf.documents.folders import find_documents
 from promptclf.errors import DocumentError, SettingError, TableError
+from promptclf.files import is_report
 from promptclf.progress import Progress
 from promptclf.retrieval.embedding import Embeds
 from promptclf.retrieval.stored.catalogue import FILE, open_catalogue
@@ -68,7 +69,9 @@ def files_among(paths: Sequence[Path], known: Collection[Path], on_error: Callab
     """A missing path may be a slip, or a drive that is not mounted, so it stops the run."""
     if missing := [path for path in paths if path not in known and _is_missing(path)]:
         raise DocumentError(f"{missing[0]} does not exist. Nothing was changed.")
-    if not ((files := list(find_documents(paths, on_error))) or known):
+    named = set(paths)
+    files = [path for path in find_documents(paths, on_error) if path in named or not is_report(path)]
+    if not (files or known):
         raise DocumentError("No PDF, Word, HTML, Markdown or text file can be found there. Name a table itself.")
     return files
 
