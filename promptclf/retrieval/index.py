@@ -1,20 +1,11 @@
 """Dense search in Chroma and BM25 search over the same passages, in memory. `stored` keeps both on disk."""
 
-import uuid
-import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import TYPE_CHECKING
 
 from promptclf.retrieval.embedding import Vectors, embedder
-from promptclf.retrieval.lexicon import Lexicon, best, encode, stems
+from promptclf.retrieval.lexicon import Lexicon, best, encode
 from promptclf.retrieval.neighbours import Neighbours, local_chroma
-
-if TYPE_CHECKING:
-    from chromadb.api import ServerAPI
-
-__all__ = ["PassageIndex", "Ranking", "fuse", "stems"]
 
 Ranking = list[int]
 """Positions of passages, the best first."""
@@ -28,9 +19,7 @@ class PassageIndex:
     def __init__(self, passages: Sequence[str]) -> None:
         self._size = len(passages)
         self.vectors = embedder().embed(passages)
-        chroma, name = _chroma(), uuid.uuid4().hex
-        self._neighbours = Neighbours(chroma, name, create=True)
-        weakref.finalize(self, chroma.delete_collection, name).atexit = False
+        self._neighbours = Neighbours(local_chroma(), "passages", create=True)
         self._neighbours.add(range(self._size), self.vectors)
         self._lexicon = Lexicon.of((position, 0, encode(text)) for position, text in enumerate(passages))
 
@@ -44,11 +33,6 @@ class PassageIndex:
 
     def lexical(self, queries: Sequence[str], top: int) -> list[Ranking]:
         return [best(self._lexicon.scores(encode(query), self._lexicon.passages), top).tolist() for query in queries]
-
-
-@cache
-def _chroma() -> ServerAPI:
-    return local_chroma()
 
 
 def fuse(rankings: Iterable[Ranking]) -> Ranking:

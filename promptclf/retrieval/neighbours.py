@@ -1,5 +1,6 @@
 """Nearest vectors, in Chroma: in memory, in a folder or on a server. Chroma is given numbers and vectors, no text."""
 
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,12 +19,13 @@ _TIMEOUT = 120  # seconds
 
 
 class Neighbours:
-    """One collection."""
+    """One collection. It stops its Chroma when it goes: Chroma keeps 3 MB even of a collection that was deleted."""
 
     def __init__(self, chroma: ServerAPI, name: str, create: bool) -> None:
         from chromadb import Collection
 
-        self._chroma, self._step = chroma, chroma.get_max_batch_size()
+        weakref.finalize(self, chroma._system.stop).atexit = False
+        self._step = chroma.get_max_batch_size()
         configuration: Any = {"hnsw": _SEARCH | _SAVING}
         model = chroma.get_or_create_collection(name, configuration=configuration) if create else None
         self._collection = Collection(chroma, model or chroma.get_collection(name), embedding_function=None)

@@ -2,7 +2,6 @@ import chromadb
 import numpy as np
 
 from promptclf.retrieval import PassageIndex, embedder, fuse
-from promptclf.retrieval.index import _chroma
 
 PASSAGES = ["Invoices are payable in thirty days.", "Texas law governs.", "The XJ-900 pumps ship in crates."]
 
@@ -27,7 +26,6 @@ def test_the_environment_cannot_send_passages_to_a_chroma_server(server, monkeyp
     monkeypatch.setenv("CHROMA_API_IMPL", "chromadb.api.fastapi.FastAPI")
     monkeypatch.setenv("CHROMA_SERVER_HOST", "127.0.0.1")
     monkeypatch.setenv("CHROMA_SERVER_HTTP_PORT", str(server.server_port))
-    _chroma.cache_clear()
     assert PassageIndex(PASSAGES).dense(["Texas"], 1) == [[1]]
     assert not server.requests
 
