@@ -181,5 +181,5 @@ class Results(Saved):
             weights=self.weights(positions),
             contracts=[row.contract for row in rows],
             parts=None if over is None else [row.fields[over] for row in rows],
-            marked=list(map(GoldRow.beside, rows, answers)) if placed else None,
+            marked=list(map(GoldRow.beside, rows, answers, strict=True)) if placed else None,
         )

@@ -3,14 +3,11 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from promptclf.evaluation.fingerprints import digest
 from promptclf.files import write_private
-
-AnyRun = TypeVar("AnyRun", bound=BaseModel)
 
 
 def run_file(folder: Path | None, system: str, *variant: object) -> Path | None:

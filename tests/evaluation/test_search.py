@@ -1,8 +1,10 @@
 import json
 
+import ir_measures
 import pytest
 
 from promptclf import PromptclfError, bench, rescore
+from promptclf.evaluation.datasets.search import parse_measures
 from promptclf.evaluation.search.systems import Searcher
 
 pytestmark = pytest.mark.filterwarnings("ignore:There are only")
@@ -77,6 +79,12 @@ def test_a_mistake_is_named_before_any_work(collection, system, changes, message
         bench({"data": {"name": collection, **changes}, "systems": {"bm25": {"search": "bm25"}, "other": system}})
 
 
-def test_an_unknown_measure_is_refused(collection):
-    with pytest.raises(PromptclfError, match="'macro_f1' is no measure"):
-        bench({"data": collection, "systems": SYSTEMS, "metrics": ["macro_f1"]})
+def test_a_measure_takes_settings_and_a_cutoff():
+    measures = parse_measures(["AP", "P(rel=2, judged_only=True)@10"])
+    assert list(measures.values()) == [ir_measures.AP, ir_measures.P(rel=2, judged_only=True) @ 10]
+
+
+@pytest.mark.parametrize("name", ["macro_f1", "P", "P@0", "P@1.5", "P(2)@5", "P(rel=)@5", "AP(top=1)"])
+def test_an_unknown_measure_is_refused(collection, name):
+    with pytest.raises(PromptclfError, match="is no measure"):
+        bench({"data": collection, "systems": SYSTEMS, "metrics": [name]})

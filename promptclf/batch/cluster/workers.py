@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import cached_property, partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import pyarrow as pa
 import ray
@@ -27,8 +27,6 @@ from promptclf.batch.digests import package_digest
 
 ROUND = 500  # tickets a worker in one data set, since Ray Data keeps a record of each
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
-
 
 class Workers:
     """One for each core, or fewer with more cores each where a node lacks `memory` bytes for that many."""
@@ -40,7 +38,7 @@ class Workers:
         self.cores = max(math.ceil(node["CPU"] / max(1, node.get("memory", 0) // memory)) for node in nodes)
         self.count = sum(int(node["CPU"]) // self.cores for node in nodes)
 
-    def map(
+    def map[Item, Result](
         self, work: Callable[[Item], Result], items: Iterable[Item], length: int, crashed: Callable[[Item], Result]
     ) -> Generator[tuple[int, Result]]:
         """Each item's position and result, as it is finished. `crashed` gives that of one which kills its workers."""
@@ -75,7 +73,7 @@ class Workers:
             raise ClusterError(f"Ray failed. Is promptclf[ray] installed on every node? {cause}") from error
 
 
-class _Tickets(Generic[Item, Result]):
+class _Tickets[Item, Result]:
     """Holds an item from when its ticket is first traded until its result has come."""
 
     def __init__(self, items: Iterable[Item], crashed: Callable[[Item], Result]) -> None:

@@ -1,8 +1,10 @@
 """Search data: documents, queries and people's judgements of relevance."""
 
+import ast
 import hashlib
 import json
 import os
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -53,14 +55,18 @@ class Collection:
 
 
 def parse_measures(names: Sequence[str]) -> dict[str, Any]:
+    """Such as `P(rel=2)@5`. The library's own parser fails on Python 3.14."""
     import ir_measures
 
     measures = {}
     for name in names:
         try:
-            measures[name] = ir_measures.parse_measure(name)
+            [(kind, given, cutoff)] = re.findall(r"^(\w+)(?:\((.*)\))?(?:@([\d.]*[1-9][\d.]*))?$", name)
+            settings = (setting.split("=") for setting in given.split(",") if setting)
+            measure = ir_measures.measures.registry[kind](**{k.strip(): ast.literal_eval(v) for k, v in settings})
+            measures[name] = measure @ ast.literal_eval(cutoff) if cutoff else measure
             ir_measures.evaluator([measures[name]], {"query": {"document": 1}})
-        except ValueError, NameError, AssertionError, KeyError:
+        except ValueError, SyntaxError, AssertionError, KeyError:
             raise SettingError(f"{name!r} is no measure of ir-measures, such as AP, nDCG@5, P@10 or RR.") from None
     return measures
 

@@ -5,14 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, groupby
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from promptclf.reports.obligations import by_party
 from promptclf.review import CheckRun, Finding, Review
 
 FEW = 20  # a longer group starts folded, unless it needs attention
-
-_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -87,7 +85,7 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def grouped[Item](items: Iterable[_Item], key: Callable[[_Item], str]) -> dict[str, list[_Item]]:
+def grouped[Item](items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list[Item]]:
     """In the order in which each key first occurs."""
     groups = defaultdict(list)
     for item in items:
