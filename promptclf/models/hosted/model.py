@@ -216,13 +216,14 @@ class HostedModel(MeteredModel):
                     self._known.dialect.reasons = True
                 reply, tokens = parse_completion(request, completion), completion_tokens(completion)
                 served = completion.model
+            if not (tokens and tokens.prompt):
+                tokens = Tokens(costs.count_prompt(body, None), costs.count(reply.text, None))
+            reply.usage = self._usage(tokens, served)
+            reply.model_dump_json()  # half of a surrogate pair could not be stored
         except (openai.APIConnectionError, openai.APIStatusError) as error:
             return diagnose(error, self._endpoint)
-        except ValueError:
-            return Fault("invalid", "The server's reply is not JSON.")
-        if not (tokens and tokens.prompt):
-            tokens = Tokens(costs.count_prompt(body, None), costs.count(reply.text, None))
-        reply.usage = self._usage(tokens, served)
+        except ArithmeticError, AttributeError, LookupError, TypeError, ValueError:  # the SDK checks no reply
+            return Fault("invalid", "The server's reply is not JSON of the expected form.")
         return reply
 
     def _recover(self, job: _Job, fault: Fault) -> Reply | None:
