@@ -1,9 +1,10 @@
 """Pick a table's format by its extension, and do what all formats share."""
 
+import shutil
 import stat
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO, Protocol
@@ -115,7 +116,7 @@ def write_table(
 
     with ExitStack() as stack:
         with _writing(path):
-            file = stack.enter_context(open_private(path))
+            file = stack.enter_context(_nameless(path))
             sink = stack.enter_context(_load(_WRITTEN[path.suffix.lower()]).write(path, file, columns, like))
         if like is not None:
             kept = [name for name, kind in columns.items() if kind is None]
@@ -124,6 +125,20 @@ def write_table(
         yield write  # outside _writing: the caller's own errors pass unchanged
         with _writing(path):
             stack.close()
+
+
+@contextmanager
+def _nameless(path: Path) -> Iterator[BinaryIO]:
+    """A run may take hours. Until its end the rows are in a file with no name, so a kill leaves none of them."""
+    rows = tempfile.TemporaryFile(dir=path.parent)  # noqa: SIM115
+    try:
+        yield rows
+        rows.seek(0)
+        with open_private(path) as file:
+            shutil.copyfileobj(rows, file)
+    finally:
+        with suppress(OSError):  # a full disk fails again here, which would hide the first error
+            rows.close()
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """Excel workbooks."""
 
 import math
+import pickle
 import re
+import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -117,24 +119,29 @@ def write(path: Path, file: BinaryIO, columns: Columns, like: Table | None) -> I
     too_big = ValueError(f"a sheet holds {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns at most. Use .csv or .jsonl")
     if len(columns) > MAX_COLUMNS or (like is not None and len(like) >= MAX_ROWS):
         raise too_big
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet()
     rows = 0
 
     def append(values: list[object]) -> None:
         nonlocal rows
         if (rows := rows + 1) > MAX_ROWS:
             raise too_big
-        sheet.append([_cell(sheet, value) for value in values])
+        pickle.dump(values, waiting)
 
-    try:
+    # openpyxl would keep the rows in a named temporary file, which a kill leaves behind. So it gets them last.
+    with tempfile.TemporaryFile(dir=path.parent) as waiting:
         append([_convert(name) for name in columns])
         yield Sink(lambda column, value: _convert(value), append)
-    except BaseException:
-        with suppress(Exception):
-            book.save(file)  # the only way to have openpyxl delete its temporary copy of the rows
-        raise
-    book.save(file)
+        waiting.seek(0)
+        book = Workbook(write_only=True)
+        sheet = book.create_sheet()
+        try:
+            for _ in range(rows):
+                sheet.append([_cell(sheet, value) for value in pickle.load(waiting)])
+        except BaseException:
+            with suppress(Exception):
+                book.save(file)  # the only way to have openpyxl delete its temporary copy of the rows
+            raise
+        book.save(file)
 
 
 def plain_cell(sheet: Any, value: object) -> Any:
