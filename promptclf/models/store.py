@@ -13,11 +13,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic import ValidationError
+
 from promptclf.errors import StoreError
 from promptclf.files import home, printable
-from promptclf.models.base import Answers, Decision, Generation, Model, Reply, Request, Usage
+from promptclf.models.base import Answers, Decision, Generation, Model, Reply, Request, Status, Usage
 
 FORMAT_VERSION = 1
+
+_FAILED = "json_extract(answers.reply, '$.status') != 'ok'"
 
 _TABLES = f"""
 BEGIN IMMEDIATE;
@@ -70,7 +74,8 @@ class AnswerStore:
     def add(self, key: str, model: str, request: str, reply: Reply, sources: Sequence[Source] = ()) -> None:
         with self._open() as db:
             db.execute(
-                "INSERT OR IGNORE INTO answers (key, model, request, reply) VALUES (?, ?, ?, ?)",
+                "INSERT INTO answers (key, model, request, reply) VALUES (?, ?, ?, ?) "
+                f"ON CONFLICT DO UPDATE SET reply = excluded.reply WHERE {_FAILED}",
                 [key, model, request, reply.model_dump_json()],
             )
             _link(db, [key], sources)
@@ -97,6 +102,14 @@ class AnswerStore:
             db.execute("VACUUM")
             return removed
 
+    def forget_failures(self, source: Source) -> None:
+        """So that the next run on this file asks again."""
+        with self._open() as db:
+            failed = f"SELECT key FROM sources JOIN answers USING (key) WHERE digest = ? AND {_FAILED}"
+            keys = db.execute(failed, [source.digest]).fetchall()
+            for table in ("answers", "sources"):
+                db.executemany(f"DELETE FROM {table} WHERE key = ?", keys)
+
     def clear(self) -> None:
         """Delete the file, which works on a damaged store too."""
         for path in (self.path, Path(f"{self.path}-journal")):
@@ -118,15 +131,18 @@ class AnswerStore:
                 if version == 0:
                     db.executescript(_TABLES)
                 yield db
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, sqlite3.Error, ValidationError) as error:
+            reason = "an answer is damaged" if isinstance(error, ValidationError) else error
             raise StoreError(
-                f"Cannot use the answer store {self.path}: {error}. "
+                f"Cannot use the answer store {self.path}: {reason}. "
                 "Run with --no-store or, if it is damaged, remove it with `promptclf cache clear`."
             ) from error
 
 
 class StoredModel(Model):
     """Asks `model` only what the store lacks, and stores each answer as it arrives. Failures are asked again."""
+
+    _kept: tuple[Status, ...] = ("ok",)
 
     def __init__(self, model: Model, store: AnswerStore, source: Source | None = None) -> None:
         self.model, self.store, self.sources = model, store, [source] if source else []
@@ -145,6 +161,15 @@ class StoredModel(Model):
         stored.sources = [*self.sources, *sources]
         return stored
 
+    def for_one_run(self) -> Self:
+        """A copy that keeps refused, invalid and overlong requests too, so that a resumed run pays for none again.
+
+        Call the store's `forget_failures` when the run has finished.
+        """
+        stored = copy.copy(self)
+        stored._kept = ("ok", "refused", "invalid", "too_long")
+        return stored
+
     def fits(self, request: Request) -> bool:
         return self.model.fits(request)
 
@@ -155,7 +180,7 @@ class StoredModel(Model):
         """The stored reply to each request, if there is one."""
         keys = [request_key(self.identity, request) for request in requests]
         found = self.store.find(keys) if self.store.path.exists() else {}
-        return [found.get(key) for key in keys]
+        return [reply if reply and reply.status in self._kept else None for reply in map(found.get, keys)]
 
     def answer(self, requests: Sequence[Request]) -> Answers:
         positions: dict[str, list[int]] = defaultdict(list)
@@ -163,14 +188,15 @@ class StoredModel(Model):
             positions[request_key(self.identity, request)].append(position)
 
         for key, reply in self.store.find(list(positions), self.sources).items():
-            yield from ((position, reply) for position in positions.pop(key))
+            if reply.status in self._kept:
+                yield from ((position, reply) for position in positions.pop(key))
         missing = list(positions.items())
         if not missing:
             return
         with closing(self.model.answer([requests[same[0]] for _, same in missing])) as answers:
             for index, reply in answers:
                 key, same = missing[index]
-                if reply.status == "ok":
+                if reply.status in self._kept:
                     self.store.add(key, self.identity, _record(requests[same[0]]), reply, self.sources)
                 yield from ((position, reply) for position in same)
 

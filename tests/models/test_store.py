@@ -76,3 +76,25 @@ def test_a_newer_or_damaged_store_is_refused_and_can_be_cleared():
         store.count()
     store.clear()
     assert store.count() == 0
+
+
+def test_one_run_keeps_a_refusal_that_others_ask_again_and_may_replace(scripted):
+    store, source = AnswerStore(), Source.of("text", "lease", None)
+    refusing = scripted({"a": Reply(status="refused", error="No."), "b": Reply(status="error", error="Down")})
+    for _ in range(2):
+        StoredModel(refusing, store, source).for_one_run().generate([say("a"), say("b")])
+    assert [request.messages[0].content for request in refusing.asked] == ["a", "b", "b"]
+
+    willing = StoredModel(scripted(), store)
+    assert willing.lookup([say("a")]) == [None]
+    assert willing.generate([say("a")])[0].status == "ok"
+    store.forget_failures(source)
+    assert willing.lookup([say("a")])[0].status == "ok"
+
+
+def test_a_damaged_answer_is_named(scripted):
+    model = StoredModel(scripted(), AnswerStore())
+    model.generate([say("a")])
+    model.store.path.write_bytes(model.store.path.read_bytes().replace(b'"status":"ok"', b'"status":"o\x01"'))
+    with pytest.raises(StoreError, match="cache clear"):
+        model.generate([say("a")])
