@@ -44,7 +44,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         """Every row's outcome, in order. A row that fails has a status and no labels, and stops no other."""
         ready = self._ready()
         rows = read_rows(X, ready.task_.inputs)
-        faults = [_fault(row, ready.task_) for row in rows]
+        faults = [fault_in(row, ready.task_) for row in rows]
         usable = [row for row, fault in zip(rows, faults, strict=True) if not fault]
         answers = iter(ready._classify(usable, progress) if usable else [])
         return [fault or next(answers) for fault in faults]
@@ -95,7 +95,7 @@ def read_labelled(
         if len(column) != len(rows):
             raise SettingError(f"There are {len(rows)} rows and {len(column)} {name}.")
     for position, row in enumerate(rows):
-        if fault := _fault(row, task):
+        if fault := fault_in(row, task):
             raise SettingError(f"Row {position}: {fault.error}")
     if is_positional(y):
         check_order(rows, labels, task, coding.labels)
@@ -109,7 +109,8 @@ def check_alike(own: Task, task: Task) -> None:
         raise SettingError(f"The model's task must have the labels and inputs of {task.name}.")
 
 
-def _fault(row: Fields, task: Task) -> Prediction | None:
+def fault_in(row: Fields, task: Task) -> Prediction | None:
+    """The outcome of a row that no classifier can take."""
     if not all(row):
         return Prediction("invalid", error=f"The row's {task.inputs[row.index('')]} is empty.")
     if sum(map(len, row)) > MAX_CHARACTERS:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sklearn.exceptions import NotFittedError
 
 from promptclf.classifiers.base import Classifier, read_labelled
+from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.prompter import Prompter
 from promptclf.classifiers.rows import read_rows
 from promptclf.classifiers.targets import Coding
@@ -70,7 +71,7 @@ class PromptClassifier(Classifier):
         Rows of one group, such as a contract, do not inform each other's calibration. `reasoning` gives the working
         of some rows, for the reasoning methods.
         """
-        self.check_parameters()
+        check_parameters(self.get_params(deep=False))
         task = Task.load(self.task)
         # Similarity cannot tell how two inputs bear on each other.
         auto = "blend" if self.calibrate and len(task.inputs) == 1 else "zero_shot"
@@ -140,21 +141,6 @@ class PromptClassifier(Classifier):
 
     def _classify(self, rows: Sequence[Fields], progress: Progress) -> list[Prediction]:
         return self.prompter_.classify(rows, progress)
-
-    def check_parameters(self) -> None:
-        """Raise SettingError for a bad number or choice, without loading anything."""
-        limits = {"shots": (0, 1000), "shortlist": (2, 1000), "samples": (1, 100), "calibration_rows": (0, 10**6)}
-        for name, (least, most) in (limits | {"seed": (0, 10**7), "order": (0, 10**7)}).items():
-            value = getattr(self, name)
-            optional = value is None and name in ("shots", "shortlist", "samples")
-            if not (optional or (isinstance(value, int | np.integer) and least <= value <= most)):
-                raise SettingError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
-        if not isinstance(self.model, str | os.PathLike | Model):
-            raise SettingError(f"model must be a model's spec or a Model, not {self.model!r}.")
-        if not isinstance(self.max_cost, int | float | None):
-            raise SettingError(f"max_cost must be a number of US dollars, not {self.max_cost!r}.")
-        if self.selection not in ("auto", "fixed", "nearest"):
-            raise SettingError(f"selection must be auto, fixed or nearest, not {self.selection!r}.")
 
     def _chooser(self, task: Task, method: Method, pool: Pool, similarity: Similarity | None) -> Chooser:
         many, usual = len(task.labels) > MANY_LABELS, method.settings.shots

@@ -10,11 +10,11 @@ import numpy as np
 from sklearn.base import clone
 
 from promptclf.classifiers.base import Classifier
+from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.rows import read_rows
 from promptclf.classifiers.supervised.archive import Archive
 from promptclf.classifiers.supervised.base import Supervised, held_out_report
 from promptclf.classifiers.supervised.data import Data, Floats, Truth, read_training
-from promptclf.classifiers.supervised.parameters import check_parameters
 from promptclf.classifiers.supervised.spans import Span, longest, word_spans
 from promptclf.classifiers.supervised.window_labels import Mark, background, label_windows, read_marks, split_rows
 from promptclf.classifiers.targets import indicators

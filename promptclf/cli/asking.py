@@ -1,18 +1,80 @@
 """What the commands that put rows to a language model share."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
 
-from promptclf.cli.terminal import count
-from promptclf.errors import SettingError
+from typer import Option
+
+from promptclf.cli.options import read_price
+from promptclf.cli.terminal import count, interruptible, progress_display
+from promptclf.errors import CostLimitError, SettingError
+from promptclf.progress import Progress
 
 if TYPE_CHECKING:
-    from promptclf.models import Usage
+    from promptclf.models import Model, Usage
     from promptclf.models.planning import Plan
+    from promptclf.models.store import Source
+
+Constants = Annotated[list[str] | None, Option("--set", metavar="INPUT=VALUE", help="One value for all rows.")]
+Store = Annotated[bool, Option(help="Keep the language model's answers, so that a run resumes.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Count requests, tokens and price. Send nothing.")]
+MaxCost = Annotated[float | None, Option(help="Stop before spending more US dollars than this.")]
+BaseUrl = Annotated[str | None, Option(help="The server for openai:NAME.")]
+Price = Annotated[str | None, Option(metavar="IN,OUT", help="US dollars a million tokens.")]
+Decisions = Annotated[bool, Option("--decisions", help="Use the server's decisions endpoint.")]
+Concurrency = Annotated[int | None, Option(help="The most requests in flight.")]
+ReasoningEffort = Annotated[str | None, Option(help="For a hosted reasoning model.")]
 
 
-def read_constants(pairs: list[str]) -> dict[str, str]:
-    constants = {name.strip(): value.strip() for name, _, value in (pair.partition("=") for pair in pairs)}
+@dataclass(frozen=True)
+class Access:
+    """The options for reaching a language model, as given."""
+
+    store: bool = True
+    max_cost: float | None = None
+    base_url: str | None = None
+    price: str | None = None
+    decisions: bool = False
+    concurrency: int | None = None
+    reasoning_effort: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.max_cost is not None and not self.store:
+            raise SettingError("A run that --max-cost stops keeps its work in the answer store: leave out --no-store.")
+
+    @property
+    def hosted(self) -> bool:
+        return self != Access(self.store, self.max_cost)
+
+    def load(self, spec: str, sources: Sequence[Source]) -> tuple[Model, bool]:
+        """The model inside its cost cap and store, and whether its counts of tokens are exact.
+
+        A stopped run's refusals are stored too: call the store's `forget_failures` when the run has finished.
+        """
+        from promptclf.models import AnswerStore, CappedModel, StoredModel, load_model
+
+        options = {name: getattr(self, name) for name in ("base_url", "decisions", "concurrency", "reasoning_effort")}
+        with progress_display() as progress:
+            loaded = load_model(spec, price=read_price(self.price), progress=progress, **options)
+        model = loaded if self.max_cost is None else CappedModel(loaded, self.max_cost)
+        model = StoredModel(model, AnswerStore()).also_from(sources).for_one_run() if self.store else model
+        return model, getattr(loaded, "counts_exactly", True)
+
+
+@contextmanager
+def running(stored: bool) -> Iterator[Progress]:
+    """Shows a run's progress and, if it is stopped, says how to go on."""
+    try:
+        with interruptible(stored), progress_display() as progress:
+            yield progress
+    except CostLimitError as error:
+        raise CostLimitError(f"{error} The answers so far are stored: run again to go on.") from None
+
+
+def read_constants(pairs: list[str] | None) -> dict[str, str]:
+    constants = {name.strip(): value.strip() for name, _, value in (pair.partition("=") for pair in pairs or ())}
     if not all(constants.values()):
         raise SettingError("--set takes INPUT=VALUE, such as party=Tenant.")
     return constants

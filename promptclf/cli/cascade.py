@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from promptclf.cli.terminal import count, interruptible, progress_display
+from promptclf.cli.asking import running
+from promptclf.cli.terminal import count
 from promptclf.errors import SettingError
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Cascade:
             raise SettingError("A cascade takes neither --selection fixed nor --no-calibrate.")
         given = {name: value for name, value in vars(self).items() if value is not None}
         classifier = CascadeClassifier(known.task, method=method, model=model, store=False, **given, **prompting)
-        with interruptible(False), progress_display() as progress:
+        with running(stored=False) as progress:
             return classifier.fit(known.rows, known.labels, known.groups, known.reasoning, progress=progress)
 
 

@@ -2,16 +2,15 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
 
-from promptclf.cli.asking import cost_line, plan_lines
-from promptclf.cli.options import read_price
-from promptclf.cli.terminal import complain, count, duration, interruptible, one_line, progress_display
-from promptclf.errors import CostLimitError, SettingError
+from promptclf.cli.asking import Access, cost_line, plan_lines, running
+from promptclf.cli.terminal import complain, count, duration, one_line
+from promptclf.errors import SettingError
 
 if TYPE_CHECKING:
     from promptclf.batch.distil import Gathered
@@ -30,25 +29,17 @@ class Teacher:
     method: str = "auto"
     rows: str | None = None
     write: int = 0
-    store: bool = True
     dry_run: bool = False
-    max_cost: float | None = None
-    base_url: str | None = None
-    price: str | None = None
-    decisions: bool = False
-    concurrency: int | None = None
-    reasoning_effort: str | None = None
+    access: Access = field(default_factory=Access)
 
     def teach(
         self, student: Supervised, task: Task, files: list[Path], output: Path, validation: Any, **reading: Any
     ) -> None:
-        from promptclf import PromptClassifier, load_model
+        from promptclf import PromptClassifier
         from promptclf.batch.distil import Tables, gather
         from promptclf.classifiers.distillation import Distiller
-        from promptclf.models import AnswerStore, CappedModel, Model, StoredModel
+        from promptclf.models import AnswerStore
 
-        if self.max_cost is not None and not self.store:
-            raise SettingError("A run that --max-cost stops keeps its work in the answer store: leave out --no-store.")
         teacher = PromptClassifier(task, self.method, store=False, seed=student.seed)
         distiller = Distiller(teacher, student, write=self.write, **self._limit())
         found = gather(files, task, **reading)
@@ -56,27 +47,20 @@ class Teacher:
         for error in found.skipped:
             complain(error)
 
-        hosted = {name: getattr(self, name) for name in ("base_url", "decisions", "concurrency", "reasoning_effort")}
-        with progress_display() as progress:
-            model: Model = load_model(self.model or "", price=read_price(self.price), progress=progress, **hosted)
-        model = model if self.max_cost is None else CappedModel(model, self.max_cost)
-        teacher.set_params(model=StoredModel(model, AnswerStore()).also_from(found.sources) if self.store else model)
-
+        teacher.set_params(model=self.access.load(self.model or "", found.sources)[0])
         data, started = (found.rows, found.labels, found.groups), time.perf_counter()
-        try:
-            with interruptible(self.store), progress_display() as progress:
-                if self.dry_run:
-                    plan = distiller.plan(*data, progress=progress)
-                else:
-                    lesson = distiller.teach(*data, validation, progress=progress)
-        except CostLimitError as error:
-            raise CostLimitError(f"{error} The answers so far are stored: run again to go on.") from None
         if self.dry_run:
+            with running(stored=False) as progress:
+                plan = distiller.plan(*data, progress=progress)
             print(count(len(found.rows), "row"), *plan_lines(plan, exact=False), "Nothing was sent.", sep="\n")
             return
 
+        with running(self.access.store) as progress:
+            lesson = distiller.teach(*data, validation, progress=progress)
         lesson.student.save(output)
         tables.write(lesson, found)
+        if self.access.store:  # each answer is tied to all of the files
+            AnswerStore().forget_failures(found.sources[0])
         print(f"Trained {student.name} in {duration(time.perf_counter() - started)}")
         print(*_summary(lesson, validated=bool(validation)), cost_line(lesson.usage), sep="\n")
         print(f"Model-labelled rows: {tables.labelled}")

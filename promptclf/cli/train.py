@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from promptclf.cli.asking import read_constants
+from promptclf.cli import asking
 from promptclf.cli.distil import Teacher
-from promptclf.cli.terminal import count, duration, interruptible, one_line, progress_display
+from promptclf.cli.terminal import count, duration, one_line
 from promptclf.errors import SettingError
 
 if TYPE_CHECKING:
@@ -46,17 +46,15 @@ def train(
     ] = None,
     write: Annotated[int, Option(metavar="N", help="Have the teacher write examples, up to N rows a label.")] = 0,
     method: Annotated[str, Option(help="The teacher's method (see `promptclf methods`) or a .j2 file.")] = "auto",
-    constant: Annotated[
-        list[str] | None, Option("--set", metavar="INPUT=VALUE", help="One value for all rows.")
-    ] = None,
-    store: Annotated[bool, Option(help="Keep the teacher's answers, so that a run resumes.")] = True,
-    dry_run: Annotated[bool, Option("--dry-run", help="Count the teacher's tokens and price. Send nothing.")] = False,
-    max_cost: Annotated[float | None, Option(help="Stop before spending more US dollars than this.")] = None,
-    base_url: Annotated[str | None, Option(help="The server for openai:NAME.")] = None,
-    price: Annotated[str | None, Option(metavar="IN,OUT", help="US dollars a million tokens.")] = None,
-    decisions: Annotated[bool, Option("--decisions", help="Use the server's decisions endpoint.")] = False,
-    concurrency: Annotated[int | None, Option(help="The most requests in flight.")] = None,
-    reasoning_effort: Annotated[str | None, Option(help="For a hosted reasoning model.")] = None,
+    constant: asking.Constants = None,
+    store: asking.Store = True,
+    dry_run: asking.DryRun = False,
+    max_cost: asking.MaxCost = None,
+    base_url: asking.BaseUrl = None,
+    price: asking.Price = None,
+    decisions: asking.Decisions = False,
+    concurrency: asking.Concurrency = None,
+    reasoning_effort: asking.ReasoningEffort = None,
 ) -> None:
     """Fit a supervised model, which `classify --model DIR` runs.
 
@@ -73,9 +71,9 @@ def train(
     classifier = inner if windows is None else Windowed(inner, size=windows, overlap=windows // 4, seed=seed)
     check_destination(output)  # fail now, not after the training
     names: dict[str, Any] = {"columns": column or [], "label_column": label_column}
-    names["constants"] = read_constants(constant or [])
-    hosted = (max_cost, base_url, price, decisions, concurrency, reasoning_effort)
-    teaching = Teacher(teacher, method, teacher_rows, write, store, dry_run, *hosted)
+    names["constants"] = asking.read_constants(constant)
+    access = asking.Access(store, max_cost, base_url, price, decisions, concurrency, reasoning_effort)
+    teaching = Teacher(teacher, method, teacher_rows, write, dry_run, access)
     if teacher is not None:
         if not task or windows is not None:
             raise SettingError("--teacher needs --task, and labels clauses, so it takes no --windows.")
@@ -96,7 +94,7 @@ def train(
     inner.set_params(task=table.task)
 
     started = time.perf_counter()
-    with interruptible(False), progress_display() as progress:
+    with asking.running(stored=False) as progress:
         classifier.fit(
             table.rows, table.labels, table.groups, checks and (checks.rows, checks.labels), progress=progress
         )
@@ -127,7 +125,7 @@ def _summary(table: LabelledTable, held_out: dict[str, float]) -> Iterator[str]:
     task, seen = table.task, {label for labels in table.labels for label in labels}
     yield f"{count(len(task.labels), 'label')}, {'any number' if task.multi_label else 'one'} a row"
     if unseen := [label for label in task.labels if label not in seen]:
-        yield f"In no row, so never predicted: {one_line(listed(unseen))}"
+        yield f"In no row: {one_line(listed(unseen))}"
     if held_out["rows"]:
         yield (
             f"Macro-F1 on {count(int(held_out['rows']), 'held-out row')}: {held_out['macro_f1']:.2f} "

@@ -1,20 +1,24 @@
 """Renders a Jinja file as chat messages."""
 
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from jinja2 import FunctionLoader, StrictUndefined, Template, TemplateNotFound, TemplateSyntaxError
 from jinja2.loaders import split_template_path
+from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from promptclf.errors import PromptError
 from promptclf.models import Message
 from promptclf.prompt_files import PROMPTS, read_source
+
+MAX_OUTPUT = 10_000_000  # characters
+MAX_BITS = 10_000  # in a power
 
 
 @dataclass
@@ -24,12 +28,32 @@ class Conversation:
     """The number of messages after which the model reasons, if it does."""
 
 
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """Refuses a repetition or a power that would fill the memory."""
+
+    intercepted_binops = frozenset(("*", "**"))
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        for one, other in ((left, right), (right, left)):
+            if isinstance(one, Sequence) and isinstance(other, int):
+                _check_output(len(one) * other)
+        whole = isinstance(left, int) and isinstance(right, int)
+        if operator == "**" and whole and left.bit_length() * right > MAX_BITS:
+            raise ValueError("the power is too large")
+        return super().call_binop(context, operator, left, right)
+
+
+def _check_output(characters: int) -> None:
+    if characters > MAX_OUTPUT:
+        raise ValueError(f"the prompt is over the limit of {MAX_OUTPUT:,} characters")
+
+
 class Templates:
     """The .j2 files in prompts/, and those in a user's folder or file, each compiled once."""
 
     def __init__(self, own: Path | None = None) -> None:
         self._own, self._files = own, set[str]()
-        self.environment = ImmutableSandboxedEnvironment(
+        self.environment = _Sandbox(
             loader=FunctionLoader(self.source),
             undefined=StrictUndefined,
             trim_blocks=True,
@@ -51,10 +75,15 @@ class Templates:
         A template with no such block is one message from the user. Roles come from the template's structure, never
         from its output, so no value can start a message.
         """
-        conversation = Conversation()
+        conversation, size = Conversation(), 0
+
+        def counted(text: str) -> str:
+            nonlocal size
+            _check_output(size := size + len(text))
+            return text
 
         def add(role: Literal["system", "user", "assistant"], caller: Callable[[], str]) -> str:
-            conversation.messages.append(Message(role, caller().strip()))
+            conversation.messages.append(Message(role, counted(caller()).strip()))
             return ""
 
         def reason() -> str:
@@ -66,7 +95,7 @@ class Templates:
         roles = {"system": partial(add, "system"), "user": partial(add, "user"), "assistant": partial(add, "assistant")}
         with self.mistakes_named(name):
             template = self.environment.get_template(name)
-            loose = template.render(values | roles | {"reason": reason}).strip()
+            loose = "".join(map(counted, template.generate(values | roles | {"reason": reason}))).strip()
         if loose and conversation.messages:
             raise PromptError(f"{_place_of(loose, template)}: text outside a message block would be lost.")
         return conversation if conversation.messages else Conversation([Message("user", loose)])

@@ -107,6 +107,13 @@ def test_a_label_that_the_teacher_never_gave_is_given_to_no_row(knowing):
     assert lesson.origins[SELF_TRAINING] > 30
 
 
+def test_a_teacher_that_reads_nothing_leaves_it_to_the_descriptions(knowing):
+    lesson = teach(model := knowing(), teacher_rows=0)
+    assert not model.asked and set(lesson.origins) == {SELF_TRAINING} and right(lesson) > 0.9
+    with pytest.raises(ModelError, match="stayed in doubt"):
+        teach(model, TEXTS[:1], teacher_rows=0)
+
+
 def test_given_labels_are_kept_and_failed_rows_get_none(knowing):
     texts = [*TEXTS, TEXTS[0], "FAIL", ""]
     wrong = next(label for label in DESCRIBED if label != TRUTH[TEXTS[0]])
@@ -156,7 +163,7 @@ def test_a_real_model_teaches_a_task_with_two_inputs(small_gguf):
 @pytest.mark.parametrize(
     ("options", "arguments", "message"),
     [
-        ({"teacher_rows": 0}, [TEXTS], "whole number from 1"),
+        ({"teacher_rows": -1}, [TEXTS], "whole number from 0"),
         ({"write": -1}, [TEXTS], "from 0 to 100"),
         ({"student": baseline("tfidf_svm", C=0)}, [TEXTS], "C must be"),
         ({}, [TEXTS, ["Fees"]], "80 rows and 1 labels"),

@@ -36,7 +36,7 @@ def test_it_saves_a_model_that_loads(run):
 def test_a_task_validation_rows_and_windows(run):
     status, out, _ = run("-o", "model", "--task", "unfair_tos", "--validation", "clauses.csv", "--windows", "12")
     assert status == 0
-    assert "never predicted: Limitation of liability" in out
+    assert "In no row: Limitation of liability" in out
     text = "the laws of Ohio govern in case 1" + " and so on" * 30 + " disputes go to an arbitrator in case 2"
     assert load_classifier("model").size == 12
     assert load_classifier("model").classify([text])[0].probabilities["Arbitration"] > 0.5

@@ -63,6 +63,14 @@ def test_given_labels_and_the_models_stay_apart(run):
     assert run("clauses.csv")[1].splitlines()[1:] == out.splitlines()[1:]
 
 
+def test_classify_says_that_a_student_learnt_from_a_model(run, monkeypatch, capsys):
+    run("clauses.csv")
+    monkeypatch.setattr(sys, "argv", ["promptclf", "classify", "clauses.csv", "--model", "model"])
+    with pytest.raises(SystemExit):
+        main()
+    assert "model-labelled rows. Its teacher was any at" in capsys.readouterr().out
+
+
 def test_a_folder_is_read_despite_a_bad_file_and_the_store_knows_its_contracts(run):
     Path("contracts").mkdir()
     for name, text in {"a.txt": " ".join(FEES), "b.md": " ".join(LAW), "c.pdf": "broken"}.items():
@@ -130,4 +138,4 @@ def test_a_benchmark_hides_the_training_labels_and_counts_the_teacher(run, serve
     assert saved["fits"]["0"]["labels"] == 0
     assert saved["fits"]["0"]["usage"]["prompt_tokens"] == 60 * len(server.requests) > 0
     with pytest.raises(SettingError, match="whole number"):
-        bench(config | {"systems": {"student": system | {"teacher_rows": 0}}})
+        bench(config | {"systems": {"student": system | {"teacher_rows": -1}}})

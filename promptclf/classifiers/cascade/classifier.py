@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from numbers import Real
 from typing import Any, Self, cast
 
 import numpy as np
@@ -14,6 +13,7 @@ from promptclf.classifiers.cascade.members import Cheap, members_of, names_of
 from promptclf.classifiers.cascade.routing import Router, can_lean
 from promptclf.classifiers.cascade.second_look import Look, SecondLook
 from promptclf.classifiers.cascade.trust import Trust
+from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.prompt import PromptClassifier
 from promptclf.classifiers.supervised.data import Floats, TaskSpec, read_training
 from promptclf.errors import ModelError, SettingError
@@ -142,13 +142,7 @@ class CascadeClassifier(Classifier):
     def check_parameters(self, task: Task) -> None:
         """Raise SettingError for a bad setting, without loading anything."""
         members_of(self.cheap)
-        if not (self.budget is None or (isinstance(self.budget, Real) and 0 <= float(self.budget) <= 1)):
-            raise SettingError(f"budget must be a share of the rows from 0 to 1, such as 0.1, not {self.budget!r}.")
-        for name, target in (("precision", self.precision), ("recall", self.recall)):
-            if not (target is None or (isinstance(target, Real) and 0 < float(target) < 1)):
-                raise SettingError(f"{name} must be above 0 and below 1, such as 0.95, not {target!r}.")
-        if not isinstance(self.abstain, bool):
-            raise SettingError(f"abstain must be true or false, not {self.abstain!r}.")
+        check_parameters(self.get_params(deep=False))
         if self.shortlist is None or self.calibration_rows == 0:
             raise SettingError("A cascade needs a shortlist, and calibration_rows from 1.")
         targets = sum(target is not None for target in (self.precision, self.recall))
@@ -157,7 +151,6 @@ class CascadeClassifier(Classifier):
             raise SettingError(f"{held} can be held only by passing rows to a person: switch on abstain (--abstain).")
         if self.abstain and self.budget == 0 and not targets:
             raise SettingError("With a budget of 0 no row is in doubt: to abstain, give a precision or a recall too.")
-        self._prompted(task).check_parameters()
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "task_")

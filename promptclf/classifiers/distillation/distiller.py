@@ -6,17 +6,17 @@ from typing import Any
 
 from sklearn.base import clone
 
-from promptclf.classifiers.base import _fault
+from promptclf.classifiers.base import fault_in
 from promptclf.classifiers.distillation.lesson import GIVEN, Lesson, Taught
 from promptclf.classifiers.distillation.teaching import Teaching
 from promptclf.classifiers.distillation.writing import write_examples
+from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.prompt import PromptClassifier
 from promptclf.classifiers.rows import as_text, read_rows
 from promptclf.classifiers.supervised import TfidfSVM
 from promptclf.classifiers.supervised.base import Supervised
-from promptclf.classifiers.supervised.parameters import check_parameters
 from promptclf.classifiers.targets import read_some_labels
-from promptclf.errors import SettingError
+from promptclf.errors import ModelError, SettingError
 from promptclf.models.planning import Plan
 from promptclf.progress import Progress, no_progress
 from promptclf.task import Task
@@ -40,11 +40,11 @@ class Distiller:
         student = TfidfSVM() if student is None else student
         if not (isinstance(teacher, PromptClassifier) and isinstance(student, Supervised)):
             raise SettingError("The teacher is a PromptClassifier, and the student a baseline.")
-        if not (teacher_rows is None or (type(teacher_rows) is int and teacher_rows > 0)):
-            raise SettingError(f"The teacher's rows must be a whole number from 1, not {teacher_rows!r}.")
+        if not (teacher_rows is None or (type(teacher_rows) is int and teacher_rows >= 0)):
+            raise SettingError(f"The teacher's rows must be a whole number from 0, not {teacher_rows!r}.")
         if not (type(write) is int and 0 <= write <= MAX_WRITTEN):
             raise SettingError(f"write must be a whole number from 0 to {MAX_WRITTEN}, not {write!r}.")
-        teacher.check_parameters()
+        check_parameters(teacher.get_params(deep=False))
         check_parameters(student.get_params())
         self.task = Task.load(teacher.task)
         if write and len(self.task.inputs) > 1:
@@ -64,6 +64,8 @@ class Distiller:
         usage = sum((answer.usage for answer in teaching.answers.values()), usage + teacher.calibration_usage())
 
         used = [row for row in [*rows, *written] if row.labels is not None]
+        if not used:
+            raise ModelError("Every row stayed in doubt: let the teacher read more, or describe the labels better.")
         columns = zip(*((row.fields, row.labels, row.group) for row in used), strict=True)
         student = clone(self.student).set_params(task=self.task).fit(*columns, validation, progress=progress)
         lesson = Lesson(student, rows, written, len(teaching.answers), usage)
@@ -90,7 +92,7 @@ class Distiller:
                 raise SettingError(f"There are {len(fields)} rows and {len(column)} {name}.")
         rows = []
         for row, labels, owner in zip(fields, given, owners, strict=True):
-            taught, fault = Taught(row, owner), _fault(row, self.task)
+            taught, fault = Taught(row, owner), fault_in(row, self.task)
             if fault:
                 taught = replace(taught, status=fault.status, error=fault.error)
             elif labels is not None:
@@ -103,7 +105,7 @@ class Distiller:
     def _teacher(self, rows: Sequence[Taught]) -> PromptClassifier:
         """A copy, fitted on the rows that have labels."""
         teacher: PromptClassifier = clone(self.teacher)
-        if self.teacher_rows:
+        if self.teacher_rows is not None:
             teacher.set_params(calibration_rows=min(teacher.calibration_rows, self.teacher_rows // 4))
         given = [(row.fields, row.labels, row.group) for row in rows if row.origin]
         return teacher.fit(*zip(*given, strict=True))

@@ -38,7 +38,7 @@ class Teaching:
 
     def read(self, limit: int | None) -> None:
         unread = np.setdiff1d(np.arange(len(self.texts)), list(self.given))
-        total = min(limit or len(unread), len(unread))
+        total = len(unread) if limit is None else min(limit, len(unread))
         random, everything = np.random.default_rng(self.teacher.seed), total == len(unread)
         while (done := len(self.answers)) < total:
             size = min(max(ROUND, done // 4), total - done)
@@ -71,6 +71,7 @@ class Teaching:
         certainty = np.where(chosen, beliefs, 1 - beliefs).prod(axis=1) if task.multi_label else beliefs.max(axis=1)
         # Some rows are always the most like a label, even if none has it. So one that is sought needs a witness.
         witnessed = {task.fallback}.union(*self.given.values(), *(a.labels or () for a in self._answered.values()))
+        vouched = bool(task.fallback and self.answers)
         final, outcomes = self._trust() == 1, []
         for position, probability in enumerate(certainty.tolist()):
             answer, labels = self.answers.get(position), [task.labels[i] for i in np.flatnonzero(chosen[position])]
@@ -78,7 +79,7 @@ class Teaching:
                 outcomes.append(Taught((), status=answer.status, error=answer.error))
             elif answer and (final or answer.labels == labels):
                 outcomes.append(Taught((), labels=tuple(answer.labels or ()), origin=TEACHER))
-            elif probability >= CONFIDENT and (not task.fallback or witnessed >= set(labels)):
+            elif probability >= CONFIDENT and (not vouched or witnessed >= set(labels)):
                 outcomes.append(Taught((), labels=tuple(labels), origin=SELF_TRAINING, probability=probability))
             else:
                 outcomes.append(Taught(()))

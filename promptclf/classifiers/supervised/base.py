@@ -8,10 +8,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from promptclf.classifiers.base import Classifier
+from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.supervised.archive import Archive
 from promptclf.classifiers.supervised.calibration import Calibration, macro_f1
 from promptclf.classifiers.supervised.data import Data, Floats, TaskSpec, Truth, read_training
-from promptclf.classifiers.supervised.parameters import check_parameters
 from promptclf.prediction import Prediction
 from promptclf.progress import Progress, no_progress
 from promptclf.task import Fields

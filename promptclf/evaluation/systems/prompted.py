@@ -7,6 +7,7 @@ from typing import Any
 from promptclf.classifiers import CascadeClassifier, PromptClassifier
 from promptclf.classifiers.base import check_alike
 from promptclf.classifiers.cascade.classifier import METHOD
+from promptclf.classifiers.parameters import check_parameters
 from promptclf.evaluation.config import System
 from promptclf.evaluation.datasets import Row
 from promptclf.evaluation.fingerprints import method_digest
@@ -49,7 +50,7 @@ class Prompted(Contender):
         if self.cascading:
             CascadeClassifier(**self.parameters).check_parameters(own)
         else:
-            PromptClassifier(**self.parameters).check_parameters()
+            check_parameters(self.parameters)
 
     def settings(self) -> dict[str, Any]:
         prompt = {"template": method_digest(self.parameters["method"]), "references": PROMPTS / "references.txt"}

@@ -12,9 +12,9 @@ from sklearn.utils.validation import has_fit_parameter
 
 from promptclf.classifiers import Classifier
 from promptclf.classifiers.estimators import estimated_probabilities, fit_estimator, plain
+from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.supervised import baseline
 from promptclf.classifiers.supervised.base import Supervised
-from promptclf.classifiers.supervised.parameters import check_parameters
 from promptclf.classifiers.windows import Windowed
 from promptclf.errors import SettingError
 from promptclf.evaluation.config import System

@@ -1,27 +1,46 @@
 """What each parameter may be. A name means the same in every classifier that has it."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, Strict, TypeAdapter, ValidationError
+from pydantic import Field, InstanceOf, Strict, TypeAdapter, ValidationError
 
 from promptclf.errors import SettingError
+from promptclf.models import Model
 
 _Count = Annotated[int, Strict(), Field(ge=1)]
 _Positive = Annotated[float, Strict(), Field(gt=0, allow_inf_nan=False)]
 _Switch = (Annotated[bool, Strict()], "true or false")
 _COUNT = (_Count, "a whole number from 1")
+_Share = Annotated[float, Strict(), Field(ge=0, le=1)]
+_Target = Annotated[float, Strict(), Field(gt=0, lt=1)]
+
+
+def _whole(least: int, most: int, optional: bool = False) -> tuple[Any, str]:
+    kind: Any = Annotated[int, Strict(), Field(ge=least, le=most)]
+    return kind | None if optional else kind, f"a whole number from {least} to {most:,}"
+
 
 _RULES: dict[str, tuple[Any, str]] = {
+    **dict.fromkeys(("seed", "order"), _whole(0, 10**7)),
+    **dict.fromkeys(("precision", "recall"), (_Target | None, "above 0 and below 1, such as 0.95")),
     **dict.fromkeys(("epochs", "patience", "batch_size", "hidden", "dimensions", "adapt_epochs", "size"), _COUNT),
-    **dict.fromkeys(("characters", "frozen", "allow_pickle", "prefit"), _Switch),
-    "seed": (Annotated[int, Strict(), Field(ge=0, le=10**7)], "a whole number from 0 to 10,000,000"),
+    **dict.fromkeys(("characters", "frozen", "allow_pickle", "prefit", "abstain"), _Switch),
+    "model": (InstanceOf[str] | InstanceOf[os.PathLike] | InstanceOf[Model], "a model's spec or a Model"),
+    "shots": _whole(0, 1000, optional=True),
+    "selection": (Literal["auto", "fixed", "nearest"], "auto, fixed or nearest"),
+    "shortlist": _whole(2, 1000, optional=True),
+    "samples": _whole(1, 100, optional=True),
+    "calibration_rows": _whole(0, 10**6),
+    "max_cost": (Annotated[float, Strict()] | None, "a number of US dollars"),
+    "budget": (_Share | None, "a share of the rows from 0 to 1, such as 0.1"),
     "C": (_Positive, "a number above 0"),
     "learning_rate": (_Positive | None, "a number above 0"),
     "negatives": (_Positive | None, "a number above 0"),
-    "balance": (Annotated[float, Strict(), Field(ge=0, le=1)], "a number from 0 to 1"),
+    "balance": (_Share, "a number from 0 to 1"),
     "dropout": (Annotated[float, Strict(), Field(ge=0, lt=1)], "a number from 0 to below 1"),
     "window": (Annotated[int, Strict(), Field(ge=16)] | None, "a whole number from 16"),
     "overlap": (Annotated[int, Strict(), Field(ge=0)], "a whole number from 0"),
