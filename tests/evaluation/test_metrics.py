@@ -8,6 +8,7 @@ from promptclf import Task
 from promptclf.evaluation import METRICS, Outcomes, Protocol, score
 from promptclf.evaluation.datasets.lexglue import PROTOCOLS, stored_replies
 from promptclf.evaluation.metrics import measure
+from promptclf.evaluation.span_metrics import SPAN_METRICS
 
 REAL_DATA = os.environ.get("PROMPTCLF_DATA")
 PLAIN = Protocol(metrics=["accuracy"])
@@ -74,7 +75,7 @@ def test_precision_at_a_recall_and_calibration_error():
 
 
 @pytest.mark.parametrize(("task", "none", "some"), [(MANY, [], ["a"]), (YES_NO, ["No"], ["Yes"])])
-@pytest.mark.parametrize("metric", sorted(set(METRICS) - {"recall", "calibration_error"}))
+@pytest.mark.parametrize("metric", sorted(set(METRICS) - {"recall", "calibration_error", *SPAN_METRICS}))
 def test_a_failed_row_is_never_taken_for_none(task, none, some, metric):
     gold = [some, none, none]
     scores = [[float(label in row) for label in task.labels] for row in gold]

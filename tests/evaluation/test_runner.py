@@ -208,7 +208,7 @@ def test_any_estimator_on_a_multi_label_table(data):
 def test_rescoring_needs_no_data_and_refuses_a_later_format(run, data, tmp_path):
     first = run({"p": prompt(Reader(("The fee", "part1")))})
     (data.folder / "rows.csv").unlink()
-    assert rescore(tmp_path / "out").standings == first.standings
+    assert repr(rescore(tmp_path / "out").standings) == repr(first.standings)  # an interval may be NaN
     assert rescore(tmp_path / "out", metrics=["recall"])["p"].estimates["recall"].value == 1
     saved = tmp_path / "out/results.json"
     saved.write_text(json.dumps(json.loads(saved.read_text()) | {"format_version": 2}))

@@ -203,7 +203,7 @@ def test_train_reads_each_checks_decisions_as_they_are(visit, full_review, tmp_p
     assert table.rows == [(risks[position].text,) for position in (0, 2, 3)]
     assert table.labels == [("Exclusivity", "Non-Compete"), ("Ip Ownership Assignment",), ()]
     assert set(table.groups) == {full_review.name}
-    train(path, tmp_path / "model")
+    train([path], tmp_path / "model")
     assert load_classifier(tmp_path / "model").task_.labels == ["Exclusivity", "Ip Ownership Assignment", "Non-Compete"]
 
     table = read_labelled_table(export(page, "Checklist", tmp_path), Task.load("contract_nli"))
