@@ -9,7 +9,6 @@ from removal_cases import TUNING_PAIRS, Case, cases
 
 from promptclf.models import AnswerStore, Model, StoredModel, load_model
 from promptclf.review import Question
-from promptclf.review.ambiguity import subjects
 from promptclf.review.ambiguity.answers import check_answers
 from promptclf.review.ambiguity.sentences import Sentence
 from promptclf.review.context import ReviewContext
@@ -29,10 +28,7 @@ def main() -> None:
     parser.add_argument("--split", choices=["train", "test"], default="test", help="tune on train only")
     parser.add_argument("--pairs", type=int, default=TUNING_PAIRS)
     parser.add_argument("--model", default="local")
-    parser.add_argument("--search-only", action="store_true", help="as if the questions were on other subjects")
     options = parser.parse_args()
-    if options.search_only:
-        subjects.LEAST_FIT = np.inf
     model = StoredModel(load_model(options.model), AnswerStore())
     chosen = cases(options.split, options.pairs)
     asked = [(case, ask(case, model)) for case in chosen]

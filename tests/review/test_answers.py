@@ -3,15 +3,13 @@
 import numpy as np
 import pytest
 import torch
-import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
-from promptclf import Task, parse_contract
+from promptclf import parse_contract
 from promptclf.retrieval.reader import REPO, REVISION, reader
 from promptclf.review import Question
-from promptclf.review.ambiguity import subjects
 from promptclf.review.ambiguity.answers import check_answers
 from promptclf.review.ambiguity.evidence import EvidenceFinder
 from promptclf.review.ambiguity.sentences import Sentence
@@ -35,17 +33,13 @@ def ask(text, sentence, question, model, phrase=""):
 
 
 @pytest.mark.parametrize("question", SPANS)
-@pytest.mark.parametrize("searched", [False, True])
-def test_a_question_is_set_aside_until_its_answer_is_removed(example, scripted, monkeypatch, question, searched):
-    if searched:
-        monkeypatch.setattr(subjects, "LEAST_FIT", np.inf)
+def test_a_question_is_set_aside_until_its_answer_is_removed(example, scripted, question):
     sentence = "The parties will deal with this as usual."
     text, model = f"{example.read_text(encoding='utf-8')}\n\n{sentence}", scripted(yes=0.5)
     span = locate(parse_contract(text), SPANS[question])
     (evidence,) = ask(text, sentence, question, model).evidence
     assert evidence.start <= span.start < span.end <= evidence.end
     assert text[evidence.start : evidence.end] == evidence.text
-    assert bool(model.asked) is searched
     assert not ask(text[: evidence.start] + text[evidence.end :], sentence, question, model).answered
 
 
@@ -65,24 +59,6 @@ def test_the_sentence_itself_answers_only_with_a_figure_and_the_model_can_object
 
 
 @pytest.mark.parametrize(
-    ("question", "subject"),
-    [
-        ("Which country's law applies?", "Governing Law"),
-        ("What insurance cover is needed?", "Insurance"),
-        ("Who pays for an audit?", None),
-        ("Within how many days must Supplier send the insurance certificate?", None),
-        ("?", None),
-    ],
-)
-def test_only_a_general_question_has_a_subject(question, subject):
-    assert subjects.subjects().of(question) == subject
-
-
-def test_every_subject_is_a_clause_type():
-    assert set(yaml.safe_load(subjects.EXAMPLES.read_bytes())) < set(Task.load("cuad").labels)
-
-
-@pytest.mark.parametrize(
     ("definition", "answered"),
     [
         ('"Promptly" means within two days.', True),
@@ -94,15 +70,6 @@ def test_a_definition_settles_a_vague_phrase(scripted, definition, answered):
     sentence = "Supplier shall promptly ship the Goods."
     question = ask(f"{sentence}\n\n{definition}", sentence, "How soon must it ship?", scripted(yes=0), "promptly")
     assert [span.text for span in question.evidence] == [definition] * answered
-
-
-@pytest.mark.parametrize(
-    ("cover", "answered"), [("liability insurance of $2,000,000", True), ("adequate insurance", False)]
-)
-def test_a_clause_that_is_as_vague_does_not_answer(scripted, cover, answered):
-    sentence = "Carrier shall maintain adequate insurance."
-    text = f"{sentence}\n\n9. Insurance. Carrier shall maintain {cover} and name Owner as an additional insured."
-    assert ask(text, sentence, "What insurance cover is needed?", scripted(), "adequate insurance").answered is answered
 
 
 def test_definitions_and_cited_sections_are_searched():

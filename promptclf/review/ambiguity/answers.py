@@ -7,11 +7,10 @@ from functools import partial
 from promptclf.models import Decision, Message
 from promptclf.prompting import render
 from promptclf.retrieval import PassageIndex
+from promptclf.review.ambiguity.definitions import defining
 from promptclf.review.ambiguity.evidence import EvidenceFinder
-from promptclf.review.ambiguity.known import KnownAnswers
 from promptclf.review.ambiguity.probe import best_answer
 from promptclf.review.ambiguity.sentences import Sentence
-from promptclf.review.ambiguity.subjects import subjects
 from promptclf.review.context import ReviewContext
 from promptclf.review.passages import Passage, chunks
 from promptclf.review.results import Question
@@ -34,17 +33,14 @@ class _Claim:
 
 
 def check_answers(context: ReviewContext, sentences: Sequence[Sentence]) -> None:
-    """Definitions and clause types settle some questions. The rest are put to a search, the reader and the model."""
-    known, asked = KnownAnswers(context), []
+    """A definition settles some questions. The rest are put to a search, the reader and the model."""
+    asked = []
     for sentence in sentences:
         for question in sentence.finding.questions:
-            answer = known.definition(question, sentence.finding)
-            if not answer and (subject := subjects().of(question.text)):
-                answer = known.clause(subject, question, sentence.finding)
-            elif not answer:
+            if definition := defining(context.documents, question, sentence.finding):
+                question.answered, question.evidence = True, [definition]
+            else:
                 asked.append((sentence, question))
-            if answer:
-                question.answered, question.evidence = True, [answer]
     if asked:
         _set_aside(context, _claims(context, asked))
 
