@@ -36,8 +36,8 @@ _LABELS = {
 _STAGES: dict[Stage, tuple[str, str]] = {  # who reads at a stage, and what that makes a finding
     "rules": ("the rules", "Found by a rule"),
     "scorer": ("the fast scorer", "Found by the fast scorer"),
-    "attributes": ("the question writer", "Examined by the language model"),
-    "retrieval": ("the search for answers", "Examined by the language model, with a search of the text"),
+    "attributes": ("the question writer", "Examined for questions"),
+    "retrieval": ("the search for answers", "Examined for questions, with a search of the text for answers"),
     "verdict": ("the language model", "Judged by the language model"),
 }
 _SOURCES = {

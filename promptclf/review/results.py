@@ -150,7 +150,7 @@ class Review(_Result):
 
     @property
     def examined(self) -> list[Finding]:
-        """Ambiguous after the language model read them."""
+        """Still ambiguous after a stage beyond the fast scorer."""
         return [finding for finding in self.findings if finding.ambiguous and finding.stage != "scorer"]
 
     @property

@@ -29,7 +29,6 @@ By: ____________________
 Title: Duly qualified officer
 """
 CONTRACT = parse_contract(TEXT)
-CUES = ["reasonable efforts", "promptly"]
 POINTS = {
     "reasonable efforts to deliver": [
         {"vague": "reasonable efforts", "question": "What steps must Supplier take?"},
@@ -96,7 +95,8 @@ def test_a_question_about_a_party_that_is_not_in_the_contract_is_replaced(script
     points = {"efforts to deliver": [{"vague": "promptly", "question": "How soon must the Grower deliver?"}]}
     finding = next(f for f in AmbiguityDetector(scripted(points, yes=0)).detect(CONTRACT) if f.section == "1")
     assert finding.ambiguous
-    assert [q.text for q in finding.questions] == [f"What exactly is meant by “{cue}”?" for cue in CUES]
+    assert [" ".join(q.phrase.text.split()) for q in finding.questions] == ["reasonable efforts", "promptly"]
+    assert all("Supplier" in q.text and "Grower" not in q.text for q in finding.questions)
 
 
 def test_a_failed_sentence_has_no_label_and_stops_no_other(scripted):

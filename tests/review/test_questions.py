@@ -42,13 +42,37 @@ from promptclf.review.results import Question
         ("Tenant shall reimburse Owner for the repairs.", ["By when must Tenant reimburse Owner for the repairs?"]),
         ("Tenant shall reimburse Owner within ten days.", []),
         ("Supplier shall promptly, and in no event later than ten (10) days after the order, ship it.", []),
-        ("The winner recovers its reasonable attorneys' fees.", []),
-        ("Neither party is liable for events beyond its reasonable control.", []),
+        (
+            "Owner, in its sole discretion, may refuse any tenant.",
+            ["On what grounds may Owner refuse any tenant?"],
+        ),
+        (
+            "Agent shall promptly send Owner all letters, notes and files relating to the Flats or to any of their "
+            "present or former tenants.",
+            ["Within how many days must Agent send Owner all letters, notes and files relating to the Flats?"],
+        ),
+        (
+            "It recovers reasonable legal fees.",
+            ["What cap or hourly rates apply to “reasonable legal fees”, and who settles a dispute about the amount?"],
+        ),
+        (
+            "The loser shall promptly pay reasonable attorneys' fees.",
+            ["Within how many days must the loser pay reasonable attorneys' fees?"],
+        ),
+        ("Damages are no adequate remedy, and this Agreement shall terminate immediately.", []),
         ("WHEREAS Supplier promptly delivers goods of high quality;", []),
     ],
 )
 def test_rules_ask_for_the_missing_detail_and_pass_over_terms_of_art(sentence, questions):
     assert [asked.question for asked in ask_by_rule(sentence)] == questions
+
+
+def test_a_list_item_takes_its_subject_from_its_lead_in():
+    [asked] = ask_by_rule("Promptly obtain training on the Product;", "Licensee must:")
+    assert (asked.question, asked.phrase) == (
+        "Within how many days must Licensee obtain training on the Product?",
+        "Promptly",
+    )
 
 
 WORDS = "Buyer shall|may|not|promptly|use best efforts|to pay|,|(|)|and|{it}|reasonable notice|materially|etc.|assist"

@@ -27,9 +27,6 @@ class Rule:
     kind: Literal["vague", "missing", "reference"] = "vague"
     spare: bool = False
 
-    def applies(self, sentence: str) -> bool:
-        return not (self.unless and self.unless.search(sentence)) and bool(not self.only or self.only.search(sentence))
-
 
 @dataclass(frozen=True)
 class Asked:
@@ -40,21 +37,21 @@ class Asked:
     rule: Rule
 
 
-def ask_by_rule(sentence: str) -> list[Asked]:
+def ask_by_rule(sentence: str, lead_in: str = "") -> list[Asked]:
     """The most pressing questions first."""
     asked, taken = dict[str, Asked](), list[range]()
     for rule in _rules():
-        if (rule.spare and asked) or rule.why in asked:
+        if (rule.spare and asked) or rule.why in asked or (rule.only and not rule.only.search(sentence)):
             continue
         for found in (found for pattern in rule.find for found in pattern.finditer(sentence)):
             start, end = found.span("it" if "it" in found.groupdict() else 0)
             if any(start < span.stop and span.start < end for span in taken):
                 continue
             taken.append(range(start, end))
-            if rule.why in asked or not rule.applies(sentence):
+            if rule.why in asked or (rule.unless and rule.unless.search(sentence)):
                 continue
             cost = "" if _WHO_PAYS.search(sentence) else ", and at whose cost"
-            if question := _filled(rule, found.groupdict() | fields(sentence, start, end) | {"cost": cost}):
+            if question := _filled(rule, found.groupdict() | fields(sentence, start, end, lead_in) | {"cost": cost}):
                 asked[rule.why] = Asked(question, sentence[start:end], start, rule)
     return list(asked.values())[:MOST_QUESTIONS]
 

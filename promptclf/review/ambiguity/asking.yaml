@@ -2,7 +2,7 @@
 #
 #   find    patterns of the unclear words. If one has a group `it`, that is the phrase, and the rest is its setting
 #   unless  the sentence holds this, so it gives the detail or the point is idle
-#   only    the sentence must hold this for the point to matter
+#   only    the rule is skipped unless the sentence holds this
 #   ask     wordings of the question. The first whose fields can all be filled is used: see wording.py
 #   why     follows the quoted phrase in the question's reason
 #   kind    vague, if it is not given
@@ -17,7 +17,11 @@ shorthand:
   FUNCTION: '(?:an?|the|and|or|nor|but|of|to|in|into|on|at|by|for|from|with|within|without|under|upon|as|if|that|which|who|when|than|is|are|be|was|were|shall|will|may|must|can|would|has|have|it|its|their|such|any|all|this|after|before|during|prior|between|beyond|through|including|not|so|here\w+|there\w+|\w+[^e]ed|\w+ly|relating|regarding|concerning)'
   PERIOD: '(?:\d|\*|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w+ty))[\])]*[ -]*(?:\w+ )?(?:hour|day|week|month|year)'
   DATED: '(?:PERIOD|later than|on or before|\b(?:dai|week|month|quarter|annual|immediate|prompt|time|simultaneous|concurrent)ly|\b(?:each|every|per) (?:\w+ )?(?:day|week|month|quarter|year)|\b(?:19|20)\d\d\b|\bwithin\b|as soon as|at the time|\bupon\b|in advance|prior to|\b(?:section|exhibit|schedule|article|paragraph|clause|appendix) )'
-  ENOUGH: '(?:(?:commercially )?reasonable|adequate|sufficient|appropriate|suitable|customary|proper|due)'
+  ENOUGH: '(?:(?:commercially )?reasonable|adequate|sufficient|appropriate|suitable|customary|due)'
+  FURTHER: '\b(?:further (?:act|action|assurance|instrument|document)s?|execute|executing|execution and delivery)\b'
+  LEGAL: '(?:[\w-]+ ){0,3}?(?:attorney|legal|counsel|lawyer)'
+  DUTY: '\b(?:shall|will|must|agrees? to|undertakes? to)\b'
+  DISCRETION: '(?:(?:sole|absolute|reasonable|own|exclusive|business)AND? ?)*(?:discretion|(?:judgment|opinion)(?:(?<=reasonable judgment)|(?<=reasonable opinion)|(?<=sole judgment)|(?<=sole opinion)))'
   COSTS: '(?:costs?|expenses?|expenditures?|fees?|charges?|disbursements|subsistence|compensation)'
 
 # A sentence that raises none of the rules' questions may still leave out a detail of a task. The default model is asked
@@ -28,42 +32,49 @@ no_task: 'PERIOD|[$€£%*]|:$|\b(?:(?:dai|week|month|quarter|annual)ly|automati
 rules:
   - find:
       - '^\W*whereas\b.*'
-      - '^.*\b(?:filed separately with|opportunity to (?:review|consult|read)|bargaining|corporate powers?|unenforceable|invalid\w*|good standing|further (?:act|action|assurance|instrument)s?|self-employment)\b.*'
+      - '^.*\b(?:filed separately with|opportunity to (?:consult|read|review (?:this|it))|untrue statement|bargaining|corporate powers?|(?:is|be|held|deemed|found) (?:\S+ ){0,6}unenforceable|good standing|self-employment)\b.*'
   - find:
-      - 'reasonable (?:[\w-]+ ){0,3}?(?:attorney|legal|counsel|lawyer)\S*(?: \w+)?'
-      - 'reasonable control'
-      - 'adequate remedy'
-      - 'adequate consideration'
-      - 'substantial(?:ly all| part of (?:its|the) (?:assets|property))'
+      - '(?:in)?adequate (?:remedy|consideration|compensation)'
+      - 'sufficient (?:notice|delivery|service)(?= (?:here)?under)'
       - 'sufficiently given'
       - 'necessary (?:corporate |legal )?(?:power|authority|rights?|action)'
-      - 'appropriate (?:protective|remedy|legal|equitable|relief|court)'
-      - 'similar (?:\w+ )?(?:laws?|proceedings?|events?|causes?|transactions?|official|import|words|nature)'
+      - 'appropriate (?:protective|remedy|legal|equitable|relief|court|state|federal|government|regulatory|authorit|address)\w*'
+      - '(?:normal|usual) rules? of'
+      - 'it (?:is|was|becomes) necessary'
+      - 'similar (?:\w+ )?(?:laws?|proceedings?|official|import|words|nature|notice|tax\w*)'
       - '(?:terminat\w+|effective)(?: \S+){0,3} (?:immediately|forthwith)'
-      - '(?:immediately|forthwith|promptly) (?:and \w+ )?(?:terminat|preced|follow|prior|before|availab|become|revert|vest|due|cease|expire)\w*'
+      - '(?:immediately|forthwith|promptly) (?:and \w+ )?(?:terminat|preced|previous|follow|prior|before|availab|become|revert|vest|due|expire)\w*'
 
   - find:
       - '(?:all |its )?(?P<it>(?:(?:commercially|reasonabl[ey]|best|diligent|good.faith|commercial)AND? ?){1,4}(?:efforts?|endeavou?rs?))'
+      - 'efforts (?:that are )?reasonable under the circumstances'
     why: does not say how much must be done
     ask:
       - Which steps must {who} take {to}, to meet the standard of “{it}”?
+      - Which steps are required {to}, to meet the standard of “{it}”?
       - In “{where}”, which steps, staff or spending are required?
   - find:
       - 'ENOUGH(?:ANDENOUGH)? (?:\w+ )?(?:steps|measures|precautions|safeguards|actions|procedures)'
       - '(?<=all )necessary (?:steps|measures|precautions)'
+    unless: 'FURTHER'
     why: does not say how much must be done
     ask:
       - Which measures, at the least, must {who} take {to}?
+      - Which measures, at the least, are required {to}?
       - In “{where}”, which measures are required at the least?
   - find:
       - 'material(?:ly)? (?:breach|default|violat)\w*'
       - '(?P<grave>(?:substantial|serious) (?:breach|misconduct))'
-      - 'breach\w* (?:of )?(?:a|any) (?:of (?:its|the) )?(?P<it>material \w+)'
     unless: '(?:consider|declar|constitut|deem|shall be)\w* (?:\S+ ){0,3}a material|\bmeans\b|irreparabl'
     why: does not say which failures are grave enough
     ask:
       - Which failures, or what size of loss, are grave enough to count as “{grave}”?
       - Which failures, or what size of loss, are grave enough to count as a material breach?
+  - find:
+      - 'material,? (?:obligations?|terms?|provisions?|covenants?|conditions?|duties)'
+    why: does not say which failures are grave enough
+    ask:
+      - Which of the contract's provisions count as material, so that breaking one has this effect?
   - find:
       - 'ENOUGH(?:ANDENOUGH)? (?:(?:prior|advance|written) ){0,3}noti(?:ce|fication)'
     unless: 'PERIOD.{0,25}notice|notice.{0,30}PERIOD'
@@ -71,50 +82,54 @@ rules:
     ask:
       - In “{where}”, how many days' notice must be given?
   - find:
-      - '(?:prompt|timely|immediate) (?:(?:prior|advance|written) ){0,3}(?:notice|notification|payments?|delivery|response)'
+      - '(?<!full and )(?:prompt|timely|immediate) (?:(?:prior|advance|written) ){0,3}(?:notice|notification|payments?|delivery|response|disclosure|action)'
       - 'as (?:soon|promptly|quickly) as (?:is )?(?:reasonably |commercially )?(?:practicable|practical|possible|feasible)'
-      - '(?:in|on) a timely (?:manner|fashion|basis)'
+      - '(?:in|on) an? (?:\w+ and )?timely(?: and \w+|, \w+(?: \w+)?)? (?:manner|fashion|basis)'
       - 'without (?:undue |unreasonable |any )?delay'
       - 'with reasonable (?:dispatch|promptness)'
       - 'in due course'
       - '(?:reasonably )?promptly'
       - 'expeditiously'
-      - '(?:(?<=shall )|(?<=will )|(?<=to ))timely'
-      - 'within a reasonable (?:period of time|amount of time|time ?frame|time|period)'
-    unless: '(?:in any (?:event|case)|promptly\W+(?:\w+ ){0,6}(?:within|at least)).{0,40}PERIOD|(?:later|longer) than|fail\w* to (?:\w+ ){0,3}(?:timely|prompt)'
+      - '(?:(?<=shall )|(?<=will ))timely'
+      - '(?:with)?in a (?:commercially )?reasonable (?:period of time|amount of time|time ?frame|time|period)'
+    unless: '(?:in any (?:event|case)|promptly\W+(?:\w+ ){0,6}(?:within|at least)).{0,40}PERIOD|(?:later|longer) than|not to exceed|fail\w* (?:\w+ ){0,6}(?:timely|prompt)'
     why: sets no time limit
     ask:
       - Within how many days {must}?
+      - What is the deadline, in days, to {do}?
       - In “{where}”, what is the deadline in days?
   - find:
       - 'immediately'
       - 'forthwith'
-    unless: '(?:in (?:any|no) (?:event|case)|later than|within).{0,40}PERIOD'
+    unless: '(?:in (?:any|no) (?:event|case)|later than|within).{0,40}PERIOD|\bmay (?:be )?terminate|right to terminate'
+    only: '\b(?:notif|notice|inform|advis|report|return|deliver|pay|paid|remov|refund|ceas|discontinu|stop|replac|provid|execut)'
     why: sets no time limit
     ask:
       - Within how many hours or days {must}?
+      - How many hours or days are allowed to {do}?
+      - In “{where}”, what is the deadline in hours or days?
   - find:
       - '(?:reasonable|adequate|sufficient|substantial|extended) (?:\w+ )?(?:period of time|amount of time|time(?! and place)|periods?|opportunity|response times?)'
-    unless: 'PERIOD|agreed'
+    unless: 'PERIOD|agreed|acknowledge'
     why: sets no time limit
     ask:
-      - In “{where}”, how many days or hours is “{it}”?
+      - How many days or hours does “{named}” allow?
   - find:
-      - 'unreasonably,? (?:be |\w+ed,? (?:or )?)?(?:withh[eo]ld|refused?|den[iy]\w*|delay\w*)'
+      - 'unreasonabl[ye],? (?:be |\w+ed,? (?:or )?)?(?:withh[eo]ld|refused?|den[iy]\w*|delay\w*)'
       - 'withh[eo]ld (?:\S+ ){0,9}?unreasonably'
     why: does not say when a refusal is fair
     ask:
       - On what grounds may {consent} be refused, and within how many days must a request be answered?
   - find:
-      - '(?<!otherwise )(?<!unless )(?:(?:to|shall|will) be (?:mutually |jointly )?(?:agreed|negotiated)|to be (?:mutually |jointly )?(?:determined|decided)|mutually (?:agreed|agreeable|acceptable)|(?:as|may) (?:be )?(?:mutually )?agreed? (?:upon )?(?:by|between) the parties)'
-    unless: '\b(?:unless|except|otherwise|other \w+ as|terminat|amend|exten[ds]|renew)|fail\w* to agree|cannot agree|arbitrat|it is mutually|deemed|disputes?\b|\bplace\b'
+      - '(?<!otherwise )(?<!unless )(?:(?:to|shall|will) be (?:mutually |jointly )?(?:agreed|negotiated)|to be (?:mutually |jointly )?(?:determined|decided)|mutually (?:agreed|agreeable|acceptable|approved)|(?:as|may) (?:be )?(?:mutually )?agreed? (?:upon )?(?:by|between) the parties)'
+    unless: '\b(?:unless|except|otherwise|other \w+ as|terminat|amend|exten[ds]|renew)|fail\w* to agree|cannot agree|arbitrat|it is mutually|\bor as (?:mutually )?agreed|deemed|disputes?\b|\bplace\b'
     why: leaves the point to a later agreement
     ask:
       - In “{where}”, by when must the parties agree, and what applies if they cannot?
   - find:
-      - '(?:negotiate|discuss|meet|confer|attempt|work together|agree)(?: \S+){0,4} (?P<it>in good faith)'
+      - '(?:negotiated?|discuss|meet|confer|attempt|work together|agree)(?: \S+){0,4} (?P<it>in good faith)'
       - 'good.faith (?:negotiations?|discussions?)'
-    unless: 'PERIOD|fail\w* to agree|cannot agree'
+    unless: 'PERIOD|fail\w* to agree|cannot (?:\w+ )?agree|unable to'
     why: leaves the point to a later agreement
     ask:
       - In “{where}”, for how long must the parties keep trying, and what happens if they fail?
@@ -126,14 +141,15 @@ rules:
     ask:
       - What types of insurance, and what limits of cover, does “{it}” require?
   - find:
-      - '(?:(?:normal|necessary|actual|documented)AND)?reasonable(?:AND\w+)?NOUN{0,3}? COSTS'
+      - '(?:(?:normal|necessary|actual|documented)AND)?reasonable(?! LEGAL)(?:AND\w+)?(?: out.of.pocket)?NOUN{0,3}? COSTS(?! of (?:\w+ )?counsel)'
+      - 'COSTS reasonably incurred'
       - 'reasonable travel(?: and \w+)?'
-    unless: '[$€£]|exceed|approv|indemni|harmless'
+    unless: '[$€£]|exceed|approv'
     why: sets no limit on cost
     ask:
       - Which items count as “{it}”, and up to what amount?
   - find:
-      - '(?:then[- ](?:current|prevailing|standard|applicable)|prevailing|standard|customary|usual|normal|competitive)NOUN{0,2}? (?:rates?|prices?|pricing|fees?|charges|discounts?|margin)'
+      - '(?:then[- ](?:current|prevailing|standard|applicable)|prevailing|standard|customary|usual|normal|competitive)NOUN{0,2}? (?:rates?|prices?|pricing|fees?|charges|discounts?|margin)(?! pressure)'
     unless: '[$€£]|exhibit|schedule|appendix|attached'
     kind: reference
     why: points to figures that it does not give
@@ -141,6 +157,7 @@ rules:
       - What figures does “{it}” stand for today, and in which list or source are they found?
   - find:
       - '(?:(?:reasonably )?(?:satisfactory|acceptable)(?:AND\w+)? to|to the (?:reasonable |sole )?satisfaction of) (?P<party>(?:the |such )?(?:other party|(?-i:[A-Z][\w.-]*\w(?: [A-Z][\w-]+)*)))'
+      - 'to (?P<party>(?:the )?(?-i:[A-Z][\w.-]*\w(?: [A-Z][\w-]+)*))[''’]s? (?:reasonable |sole )?satisfaction'
     why: leaves the test to one side
     ask:
       - In “{where}”, by what criteria will {party} accept or reject?
@@ -162,9 +179,9 @@ rules:
       - What qualifications or experience must “{it}” have?
   - find:
       - '(?:may|right to) (?:\S+ ){0,8}?(?P<it>from time to time|at any time),? (?:\S+ ){0,3}?(?:change|modify|revise|amend|update|adjust|vary|increase)'
-      - '(?:may|right to) (?:be )?(?:change|modif|revise|amend|update|adjust|vary|increase)\w* (?:\S+ ){0,12}?(?P<it>from time to time|at any time)'
+      - '(?:may|right to) (?:be |(?:\S+ ){1,5}?or )?(?:change|modif|revise|amend|update|adjust|vary|increase)\w* (?:\S+ ){0,16}?(?P<it>from time to time|at any time)'
       - '(?:polic(?:y|ies)|prices?|rates|standards|guidelines|procedures|rules|manual|specifications)\W+(?:\S+ ){0,8}?(?P<it>from time to time)'
-    unless: 'PERIOD|without (?:prior )?notice|address|mutual|signed|both parties|\b(?:act|code|statute|laws?)\W+(?:\S+ ){0,4}from time to time'
+    unless: 'PERIOD|without (?:prior )?notice|address|mutual|if agreed|signed|both parties|\b(?:act|code|statute|laws?)\W+(?:\S+ ){0,4}from time to time'
     why: lets the terms change with no warning
     ask:
       - In “{where}”, how much notice of a change must be given, and may the other party refuse it?
@@ -173,11 +190,10 @@ rules:
       - 'regularly'
       - 'on an? (?:regular|periodic|ongoing|frequent) basis'
       - 'at (?:regular|reasonable) intervals'
-      - 'regular (?:reports?|meetings?|updates?|reviews?)'
+      - '(?<!its )regular (?:reports?|meetings?|updates?|reviews?)'
       - 'routinely'
       - 'frequently'
-      - '(?<!amended )(?<!effect )(?<!supplemented )(?<!modified )from time to time'
-    unless: 'PERIOD|\b(?:dai|week|month|quarter|annual)ly|\bonce\b|amended|designate|reserves|determine|\bmay\b(?!.{0,30}request)'
+    unless: 'PERIOD|\b(?:dai|week|month|quarter|annual)ly|\bonce\b'
     why: does not say how often
     ask:
       - How often {must}?
@@ -188,15 +204,16 @@ rules:
     unless: '\d ?[ap]\.?m\b'
     why: names no hours
     ask:
-      - Which days and hours, in which time zone, are meant by “{it}”?
+      - Which days and hours, in which time zone, does “{it}” cover?
   - find:
       - '(?:^|(?:shall|will|must|to|and) )(?:\w+ly )?(?:\w+ and )?(?<!efforts to )(?<!effort to )(?P<it>assist|co-?operate)'
       - '(?:shall|will) (?P<it>support)'
       - '(?:provide|give|render|furnish|offer)s? (?:\S+ ){0,4}?(?P<it>(?:(?:reasonable|technical|necessary|full|ongoing|marketing|sales) )*(?:assistance|co-?operation|support|training|consultation))(?! services| fee)'
-    unless: 'PERIOD|\b(?:exhibit|schedule|appendix)\b|\binclud|as follows|following|\bno obligation|\bby:|efforts|reasonable steps|indemnif|defen[sc]e|disclos'
+    unless: 'PERIOD|\b(?:exhibit|schedule|appendix)\b|\binclud|as follows|following|\bno obligation|\bby:|efforts|reasonable steps|wish to'
     why: does not say what kind, or how much
     ask:
-      - In “{where}”, which tasks and how much time are owed{cost}?
+      - Which tasks must {who} perform to {do}{cost}?
+      - Which tasks, and how many hours, does “{named}” cover{cost}?
   - find:
       - '(?:in (?:all|any) material respects?|(?:substantially|materially) (?:conform|compl[iy]|perform|in accordance)\w*)'
     only: '\b(?:shall|will|must|fails?|warrants?)\b'
@@ -204,12 +221,12 @@ rules:
     ask:
       - In “{where}”, how large a deviation is tolerated?
   - find:
-      - '(?:material(?:ly)?(?: and)? adverse(?:ly)?|materially|substantially|significantly|unduly)(?! (?:the|in|as|similar))(?: [a-z]+)'
+      - '(?:material(?:ly)?(?: and)? adverse(?:ly)?|materially|substantially|significantly|unduly)(?! (?:the|in|as|similar|all|prevailing)\b)(?: [a-z]+)'
       - '(?:material|substantial|significant|excessive|major|minor) (?:change|increase|decrease|reduction|impact|effect|part|portion|loss|delay|amount|number|improvement|modification|error|defect|deviation|interruption|risk)s?'
-    unless: 'be expected to|misstate|untrue'
+    unless: 'acknowledg|recogni[sz]e|waive'
     why: sets no threshold
     ask:
-      - In “{where}”, what measurable threshold does “{it}” stand for?
+      - What measurable threshold applies to “{named}”?
   - find:
       - '(?:offensive|objectionable|immoral|scandalous)(?:AND\w+)?'
       - '(?:public )?disrepute'
@@ -218,60 +235,52 @@ rules:
       - 'tarnish\w*'
     why: is a matter of opinion
     ask:
-      - In “{where}”, what conduct or content would count, and who decides?
+      - What conduct or content would fall under “{named}”, and who decides?
   - find:
-      - '(?:adequate|sufficient|reasonable)(?:AND\w+)? (?:number|quantit\w+|amounts?|suppl\w+|stocks?|inventor\w+|resources|staff|personnel|capacity|facilities|levels?|forces|space)'
+      - '(?:adequate|sufficient|reasonable)(?:AND\w+)? (?:number|quantit\w+|amounts?|suppl\w+|stocks?|inventor\w+|resources|staff|personnel|capacity|facilities|forces|space)'
     why: sets no quantity
     ask:
-      - In “{where}”, what number or quantity is enough?
+      - What number or quantity counts as “{named}”?
   - find:
       - '(?:actively|diligently|vigorously|aggressively)(?:AND\w+ly)? (?:promot|market|pursu|sell|solicit|develop|prosecut|perform)\w*'
     why: does not say how much must be done
     ask:
-      - In “{where}”, which activities or targets are required?
+      - Which activities or targets does “{named}” require?
   - find:
-      - '(?:(?:sole|absolute|reasonable|own|exclusive)AND? ?)*(?:discretion|judgment(?<=reasonable judgment)|opinion(?<=reasonable opinion))'
-      - 'reasonably (?:believe|determine|consider|deem)[sd]?'
-      - '(?:deem|consider)(?:s|ed)? (?:to be |it )?(?:reasonably )?(?:necessary|appropriate|fit|advisable|desirable)(?:AND(?:desirable|advisable|appropriate))?'
-    unless: 'for any (?:or no )?reason|with or without|following criteria|\b(?:court|arbitrator)s?\b|execute|force majeure|unfettered|nothing|tarnish|offen|assign'
-    only: '\b(?:reject|refus|terminat|withh[eo]ld|suspend|remov|cancel|disapprov|ceas|discontinu|deduct|bonus)'
+      - 'DISCRETION'
+    unless: 'for any (?:or no )?reason|with or without|following criteria'
+    only: '^(?!.*\b(?:if|in the event)\b).*\b(?:reject|refuse|terminate|withh?old|suspend|remove|cancel|disapprove|cease|discontinue|deduct)\b'
     why: leaves the decision to one side
     ask:
       - On what grounds {may}?
-      - In “{where}”, what criteria or limits govern the decision?
   - find:
-      - '(?P<like>similar|comparable|competitive|competing)NOUN{0,2}? (?:products?|services?|business(?:es)?|goods|companies|customers|terms|rights)'
-      - '(?:products?|services?|business|goods|equipment) (?:\S+ ){0,9}?(?P<it>(?P<like>similar|competitive) (?:to|with))'
+      - 'reasonably (?:believe|determine|consider|deem)[sd]?'
+      - '(?:deem|consider|determine)(?:s|e?d)? (?:to be |it |is |are )?(?:reasonably )?(?:necessary|appropriate|fit|advisable|desirable)(?:AND(?:desirable|advisable|appropriate|proper))?'
+    unless: 'following criteria|\b(?:court|arbitrator)s?\b|FURTHER'
+    why: leaves the decision to one side
+    ask:
+      - In “{where}”, what criteria govern the decision, and can the other party contest it?
+  - find:
+      - '(?P<like>similar|comparable|competitive|competing)NOUN{0,2}? (?:products?|services?|business(?:es)?|goods|companies|customers|terms|platforms?|promotions?)'
+      - '(?:products?|services?|business|goods|equipment|company|entity) (?:\S+ ){0,9}?(?P<it>(?P<like>(?:substantially )?(?:similar|competitive)) (?:to|with))'
     unless: 'nonexclusive|non-exclusive|nothing|\bfree to'
-    only: '\b(?:(?:shall|will|may|agrees) not|exclusiv|favou?rable)'
+    only: '\b(?:not|nor|neither|exclusiv|favou?rable|prohibit)'
     why: does not say how alike
     ask:
       - In “{where}”, which features or names decide what is “{like}”?
   - find:
       - 'reasonably (?:be )?(?:request\w*|requires?)'
-    unless: 'assist|co-?operat|execute|\bsign\b|further (?:acts|assurances|documents|instruments)'
+    only: '^(?!.*(?:assist|co-?operat|FURTHER)).*\b(?:informat|document|report|record|material|data|evidence|matters|actions)'
     why: does not say what may be asked
     ask:
-      - In “{where}”, what may be asked for, and what may be refused?
+      - In “{where}”, which items can be demanded, and which may be refused?
   - find:
-      - '(?:as|if|when|where) (?:is |may be )?(?:reasonably )?(?:necessary|needed)(?![ ](?:to|by|under|in|for|or|and))'
-    spare: true
-    why: does not say who decides what is needed
-    ask:
-      - In “{where}”, who decides that it is needed, and by what test?
-  - find:
-      - '(?:if|where|whenever|when|to the extent) (?:reasonably |commercially )?(?:possible|practicable|practical|feasible)'
-    spare: true
-    why: does not say when the duty is excused
-    ask:
-      - In “{where}”, in which cases is the duty excused?
-  - find:
-      - 'approximately(?: \S+){1,2}'
+      - 'approximately (?:(?:once|twice) \w+ )?[^ ,;]+(?: \(\S+\))?NOUN?'
     unless: 'estimat|anticipat'
     only: '\b(?:shall|will|must)\b'
     why: sets no range
     ask:
-      - In “{where}”, what is the least and the most that is allowed?
+      - What are the least and the most that “{it}” allows?
   - find:
       - '(?:with|under|to|by|follow) (?:all |any )?(?:of )?(?P<it>(?:the )?(?:(?-i:[A-Z])[\w.-]+[''’]s?|our|its) (?:then[- ]current |standard |current |applicable |internal )?(?:[\w-]+ ){0,2}?(?:polic(?:y|ies)|guidelines|procedures|standards|standard terms))'
     unless: '\b(?:exhibit|schedule|appendix|attached|http|www)|insurance polic'
@@ -282,18 +291,28 @@ rules:
   - find:
       - '(?<!paid )(?<!payable )(?<!due )(?:sufficiently )?in advance'
       - '(?:prior|advance) (?:written )?notice'
-    unless: 'PERIOD|without (?:\w+ ){0,3}notice|address|\b(?:paid|pay|payable|approv\w+|consent|agreed)\b'
+    unless: 'PERIOD|without (?:\w+ ){0,3}notice|address|\b(?:paid|pay|payable|approv\w+|consent|agreed?|authori[sz]\w+)\b'
     kind: missing
     why: sets no notice period
     ask:
       - In “{where}”, how many days' warning must be given?
   - find:
-      - '(?:adequate|sufficient|suitable|satisfactory)(?:AND\w+)?NOUN{1,2}'
-    unless: 'acknowledg|represents|consideration|damages'
-    only: '\b(?:shall|will|must|agrees to)\b'
+      - '(?:adequate|sufficient|suitable|satisfactory|appropriate|(?:commercially )?acceptable)(?: (?:and|or) \w+)?NOUN{1,2}'
+    unless: 'acknowledg|represents|consideration|damages|FURTHER'
+    only: 'DUTY'
     why: names no standard to judge by
     ask:
-      - In “{where}”, what requirements must “{it}” meet?
+      - What requirements must “{named}” meet?
+  - find:
+      - 'unreasonably (?:interfere|disrupt|disturb|burden)'
+    why: sets no threshold
+    ask:
+      - Which limits on hours, length or frequency apply, so as not to “{named}”?
+  - find:
+      - 'reasonabl[ey] detail(?:ed)?'
+    why: does not say how much detail
+    ask:
+      - In “{where}”, which facts or figures must be given at the least?
 
   - find:
       - '(?:may|right to) (?:\w+ )?(?:terminate|cancel) (?:\S+ ){0,14}?(?P<it>(?:written )?notice)'
@@ -320,13 +339,13 @@ rules:
     ask:
       - In “{where}”, within how many days, and on what criteria, must {it} be given or refused?
   - find:
-      - '(?:all |any )(?P<it>(?:necessary|required|requisite)NOUN? (?:licen[sc]es|permits|approvals|consents|authori[sz]ations|registrations))'
+      - '(?:all |any )(?:of the )?(?P<it>(?:necessary|required|requisite)NOUN? (?:licen[sc]es|permits|approvals|consents|authori[sz]ations|registrations))'
     spare: true
     why: does not say which ones
     ask:
       - Which “{it}” must be held, and from which authorities?
   - find:
-      - 'etc\b'
+      - 'etc\b\.?'
       - 'and the like'
       - '(?:various|certain|necessary|relevant|pertinent) (?:information|services|products|materials|documents|data|equipment|tools|activities|repairs|reports|records|trade shows|meetings|support)'
       - '(?:such )?other (?:duties|services|tasks)'
@@ -336,8 +355,131 @@ rules:
     ask:
       - In “{where}”, exactly which items does “{it}” cover?
   - find:
-      - '(?:commercially )?(?:un)?reasonable (?:access|directi\w+|instructions|changes|revisions|conditions|terms|prices?|cause|manner|limits|rules|requirements)'
+      - '(?:reasonably (?:request\w*|required?)|(?:reasonably )?necessary)(?:AND(?:appropriate|desirable|advisable|proper))*'
+    only: 'FURTHER.*\b(?:necessary|reasonabl)'
     spare: true
-    why: gives no test of what is reasonable
+    why: does not say which acts
     ask:
-      - In “{where}”, what limit or test decides what is reasonable?
+      - Which further documents or acts can be demanded under the words “{it}”{cost}?
+  - find:
+      - '(?:as|if|when|where) (?:is |may be )?(?:reasonably )?(?:necessary|needed|appropriate|required(?=[.,;)]))(?![ ](?:to|by|under|in|or|and))'
+    spare: true
+    why: does not say who decides what is needed
+    ask:
+      - In “{where}”, who decides when this applies, and by what test?
+  - find:
+      - '(?:if|where|whenever|when|to the extent) (?:reasonably |commercially )?(?:possible|practicable|practical|feasible)'
+    spare: true
+    why: does not say when the duty is excused
+    ask:
+      - In “{where}”, in which cases is the duty excused?
+  - find:
+      - '(?:substantially|reasonably|materially) (?:similar|the same|equivalent|consistent|comparable)'
+    spare: true
+    why: does not say how alike
+    ask:
+      - In “{where}”, which differences are allowed?
+  - find:
+      - '(?:commercially )?(?:a )?(?:reasonable|due) (?:(?:degree|standard|level) of )?(?:care|diligence)'
+    spare: true
+    why: names no standard to judge by
+    ask:
+      - Which safeguards, at the least, does “{it}” require?
+  - find:
+      - '(?:reasonably )?(?:necessary|needed)(?:AND(?:appropriate|desirable|advisable|proper))*(?= (?:to|for|in) )'
+      - 'need.to.know'
+    spare: true
+    why: does not say who decides what is needed
+    ask:
+      - In “{where}”, who decides what is needed, and by what test?
+  - find:
+      - 'DISCRETION'
+    spare: true
+    why: leaves the decision to one side
+    ask:
+      - Within what limits, and on what notice, {may}?
+      - In “{where}”, what criteria or limits govern the decision?
+  - find:
+      - 'substantial(?:ly all| part)(?: of)? (?:\S+ ){0,4}?(?:assets|business|property|stock)'
+    spare: true
+    why: sets no threshold
+    ask:
+      - What percentage, by value, counts as “{it}”?
+  - find:
+      - '(?:beyond|outside) (?:\S+ ){1,4}?reasonable control'
+      - 'reasonably beyond (?:\S+ ){1,3}?control'
+      - '(?:other )?similar (?:events?|causes?|circumstances|occurrences)'
+    spare: true
+    why: does not say which events
+    ask:
+      - Which unlisted events count as “{it}”, and is a supplier's or subcontractor's failure one of them?
+  - find:
+      - 'reasonable LEGAL\S*(?: COSTS)?'
+      - 'reasonable COSTS(?:ANDCOSTS)? of (?:\w+ )?counsel'
+    spare: true
+    why: sets no limit on cost
+    ask:
+      - What cap or hourly rates apply to “{it}”, and who settles a dispute about the amount?
+  - find:
+      - '(?:ordinary|normal) course(?: of (?:\w+ )?business)?'
+      - '(?:customar(?:y|ily)|usual|normal)NOUN{1,2}'
+    spare: true
+    why: relies on a practice that it does not describe
+    ask:
+      - What counts as “{named}”, and whose practice is the benchmark?
+  - find:
+      - '(?:commercially )?(?:un)?reasonable(?:AND\w+)?NOUN{1,2}'
+      - 'reasonably(?: be)? [a-z]+'
+    spare: true
+    why: gives no test
+    ask:
+      - In “{where}”, what objective test or limit applies, and who applies it?
+  - find:
+      - 'in good faith'
+    only: 'DUTY'
+    spare: true
+    why: gives no test
+    ask:
+      - In “{where}”, what conduct would fall short of good faith?
+  - find:
+      - 'material(?= (?:\w+ )?(?:respect|way|information|fact|liabilit|expense|action|contract|agreement))\w*'
+    spare: true
+    why: sets no threshold
+    ask:
+      - What measurable threshold applies to “{named}”?
+  - find:
+      - '(?:(?:or|and|other) )(?P<it>(?:similar|comparable|equivalent)NOUN{1,2})'
+    spare: true
+    why: does not say how alike
+    ask:
+      - In “{where}”, what else counts as “{it}”, and by which features?
+  - find:
+      - 'prominent(?:ly)?'
+    spare: true
+    why: sets no threshold
+    ask:
+      - In “{where}”, what size and position count as prominent?
+  - find:
+      - '(?:im)?proper(?:ly)?(?: (?:and|or) \w+)?NOUN{1,2}'
+      - '(?:in)?appropriate(?: (?:and|or) \w+)?NOUN{0,2}'
+      - '(?:in)?(?:adequate|sufficient)(?:ly)?NOUN{1,2}'
+      - 'qualified(?! to)NOUN{1,3}'
+    unless: 'postage|sufficiently given'
+    spare: true
+    why: names no standard to judge by
+    ask:
+      - In “{where}”, by what standard is “{it}” judged, and by whom?
+  - find:
+      - '(?:timely|prompt)'
+    spare: true
+    why: sets no time limit
+    ask:
+      - In “{where}”, what is the deadline in days?
+  - find:
+      - 'from time to time'
+    unless: 'address|amended|in effect'
+    spare: true
+    why: does not say how often
+    ask:
+      - How often {must}?
+      - In “{where}”, how often can this happen, and on what notice?

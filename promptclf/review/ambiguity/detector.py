@@ -23,8 +23,8 @@ from promptclf.review.context import ReviewContext
 from promptclf.review.results import Finding, Tier
 
 METHODS = {
-    "staged": "A trained scorer reads every sentence. The language model writes questions about the likeliest, "
-    "and those that the contract answers are set aside.",
+    "staged": "A trained scorer reads every sentence. Drafting rules or the language model write questions about the "
+    "likeliest, and those that the contract answers are set aside.",
     "conrap": "The language model writes questions about every sentence, and puts each to the contract (ConRAP).",
     "attribute": "The language model writes questions about every sentence.",
     "direct": "The language model gives a verdict on every sentence.",

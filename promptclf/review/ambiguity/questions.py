@@ -78,7 +78,7 @@ def _by_rule(contract: Contract, sentence: Sentence) -> list[Question]:
             reason=f"“{asked.phrase}” {asked.rule.why}.",
             phrase=_place(contract, sentence, asked.phrase, sentence.plain[: asked.start].count(asked.phrase)),
         )
-        for asked in ask_by_rule(sentence.plain)
+        for asked in ask_by_rule(sentence.plain, sentence.lead_in)
     ]
 
 

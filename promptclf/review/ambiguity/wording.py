@@ -2,52 +2,58 @@
 
 import re
 
-MOST_WORDS = 20  # of a retold clause
-AROUND = 9  # words that are quoted on each side of a phrase, or more if the other side has fewer
+from promptclf.review.ambiguity.cutting import BREAK, LOOSE, MOST_WORDS, complement, head, quotation
 
-_MODAL = re.compile(r"\b(?:shall|will|must|may|agrees? to|undertakes to|(?:has|have|reserves) the right to)\b")
-_STOP = (
-    r";|:(?!\d)|\.(?!\S)(?<!Inc\.)|,(?!\d)(?!(?: [\w-]+,){0,4} [\w-]+,? (?:and|or) )"  # not a comma between short items
-)
-_BREAK = re.compile(
-    rf"{_STOP}|\s\(|\)|(?<=\s)(?:provided,? (?:that|however)|unless|except|in order|so (?:that|as)|but|including"
-    r"|(?:and|or) (?:(?:the |each )?(?:[A-Z]\w* ){0,2}(?:shall|will|may|must|agrees)))\b"
-)
-_OPENING = re.compile(r".*(?:[,;:)]|\b(?:that|then|if|but|when|where|event|case))\s")
-_LOOSE = re.compile(
-    r"and|or|if|following|to|in|on|at|by|for|from|with\w*|under|upon|as|that|after|of|the|an?|any|all|its|such|is|be"
-    r"|which|except|unless"
-)
+_MODAL = re.compile(r"\b(?:shall|will|must|may|(?:agree|undertake)s? to|(?:has|have|reserves) the right to)\b")
+_ASIDE = re.compile(r"\s*\((?!\$?\d[\d,.%]*\))[^()]*\)")  # not the figure in "ten (10) days"
+_OPENING = re.compile(r".*(?:[,;:)]|\b(?:that(?! party)|then|if|but|when|where|event|case))\s")
 _NO_SUBJECT = re.compile(
-    r"(?i)^(?:it|they|there|no|neither|nothing|and|or|in|upon|at|on)\b|\b(?:which|who|is|are|has)\b"
+    r"(?i)^(?:it|they|there|no|neither|nothing|and|or|in|upon|at|on|to|with|before|after)\b"
+    r"|\b(?:which|who|is|are|has)\b"
 )
-_EDGES = re.compile(rf"^(?:(?:and|or|but|that|which|[\d.]+|\(?\w{{1,3}}\)) )+|(?:,? (?:{_LOOSE.pattern}))*,?$")
+_ARTICLE = re.compile(r"^(?:The|Each|Either|Any|All|Such|This|These|Both|An?|Your?|We|One|Two|His|Her|Its|Our)\b")
 _TRYING = re.compile(r"^(?:then )?(?:use|make) .{0,40}?(?:efforts?|endeavou?rs) to ")
-_RUNS_ON = re.compile(r",(?! *(?:which|provided|including|but|at|unless|except|if|subject|and (?:shall|will|the))\b)")
-_ASIDE = re.compile(r"\s*\([^()]*\)")
-_CONSENT = re.compile(r"(?:(?:[A-Z][\w-]+ )*[A-Z][\w-]+['’]s )?(?:prior |written |express )*(?:consent|approval)")
+_OWNING = re.compile(r"(?:^|,? )(?:in|at) (?:its|their|his|her|our|the|\S+['’]s) $")
+_CONSENT = re.compile(
+    r"(?:(?:the )?(?:[A-Z][\w-]+ ){0,4}[A-Z][\w-]+['’]s )?(?:prior |written |express ){0,3}(?:consent|approval)"
+)
 
 
-def fields(text: str, start: int, end: int) -> dict[str, str]:
+def fields(text: str, start: int, end: int, lead_in: str = "") -> dict[str, str]:
     """For the phrase between the offsets. A field is left out if the sentence's grammar does not give it.
 
-    it: the phrase. where: the phrase amid its neighbours. to: a purpose that follows it. who: the clause's subject.
-    must, may: the clause as a question, as in "must Buyer pay the fee". consent: the consent or approval before it.
+    it: the phrase. named: it, with the words that complete it. where: it, in its clause. to: a purpose that follows it.
+    who: the clause's subject. do: what the subject does. must, may: the clause as a question, as in "must Buyer pay".
+    consent: the consent or approval that the sentence names.
     """
-    before, phrase, after = _ASIDE.sub("", text[:start]), text[start:end], _ASIDE.sub("", text[end:])
-    found = {"it": phrase, "where": _where(text[:start], phrase, text[end:]), "consent": "consent"}
-    if after.startswith(" to ") and (purpose := _head(after)):
-        found["to"] = purpose
-    if consents := _CONSENT.findall(before):
-        found["consent"] = consents[-1] if consents[-1][0].isupper() else f"the {consents[-1]}"
-    modals = list(_MODAL.finditer(before))
-    if modals and (who := _subject(before, modals)):
-        between = before[modals[-1].end() :]
-        if len(between.split()) < 7 and "not" not in between.split():
-            found["who"] = who
-        if action := _action(between, phrase, after):
-            modal = "may" if re.search("may|right", modals[-1][0]) else "must"
-            found[modal] = f"{modal} {who} {action}"
+    phrase = text[start:end]
+    found = {"it": phrase, "named": phrase + complement(text[end:]), "consent": "consent"}
+    found["where"] = quotation(text[:start], phrase, text[end:])
+    before, after = _ASIDE.sub("", text[:start]), _ASIDE.sub("", text[end:])
+    if consents := _CONSENT.findall(before) or _CONSENT.findall(after):
+        found["consent"] = consents[-1] if re.search("['’]", consents[-1]) else f"the {consents[-1]}"
+    purpose = (head(after) or "").split()
+    if len(purpose) > 2 and purpose[0] == "to" and purpose[1].islower() and not LOOSE.fullmatch(purpose[1]):
+        found["to"] = " ".join(purpose)
+    if _OWNING.search(before) and (later := re.match(rf",? ({_MODAL.pattern})", after)):
+        before, after = f"{_OWNING.sub('', before)} {later[1]} ", after[later.end() :]  # "A, in its discretion, may"
+    elif not _MODAL.search(text) and re.search(rf"{_MODAL.pattern}\W*$", lead_in):  # "A shall: (a) Promptly pay"
+        before, phrase = f"{lead_in.rstrip(':- ')} {before[:1].lower()}{before[1:]}", phrase.lower()
+    return found | _retold(before, phrase, after)
+
+
+def _retold(before: str, phrase: str, after: str) -> dict[str, str]:
+    modals, found = list(_MODAL.finditer(before)), {}
+    if not modals or re.match(r"\s*(?:not|be responsible)\b", between := before[modals[-1].end() :]):
+        return {}
+    who, action = _subject(before, modals), _action(between, phrase, after)
+    if who and len(between.split()) < 7 and not re.match(r"\s*be\b", between):
+        found["who"] = who
+    if action and not action.startswith("be "):
+        found["do"] = action
+    if who and action:
+        modal = "may" if re.search("may|right", modals[-1][0]) else "must"
+        found[modal] = f"{modal} {who} {action}"
     return found
 
 
@@ -56,49 +62,35 @@ def _subject(before: str, modals: list[re.Match[str]]) -> str | None:
     words = before[: modals[-1].start()].rstrip()
     if re.search(r"\band,?$", words):
         return _subject(before, modals[:-1]) if len(modals) > 1 else None
-    words = _OPENING.sub("", words + " ")
+    words = re.sub(r" (?:agrees|acknowledges|covenants) that (?:it|they)$", "", words) + " "
+    words = words[opening.end() :] if (opening := _OPENING.match(words)) else words
     if _MODAL.search(words) or words.startswith("and "):
         words = words.rpartition("and ")[2]
-    words = re.sub(r" (?:hereby|further|also|hereto|agrees|acknowledges|covenants)$", "", words.strip())
+    words = re.sub(r"(?: (?:does|hereby|further|also|hereto|agrees|acknowledges|covenants|and))+$", "", words.strip())
     if not 0 < len(words.split()) <= 7 or _NO_SUBJECT.search(words) or _MODAL.search(words):
         return None
-    return re.sub(r"^(?:The|Each|Either|Any|All|Such|This|Both|An?|You|We)\b", lambda word: word[0].lower(), words)
+    return _ARTICLE.sub(lambda word: word[0].lower(), words)
 
 
 def _action(between: str, phrase: str, after: str) -> str | None:
     """What the subject does, without the phrase unless that is its verb or object."""
-    if re.match(r"\s*(?:not|be responsible)\b", between):
-        return None
-    between = re.sub(r"(?:^|,? )(?:in|at) (?:its|their|his|her|our|the|\S+['’]s) $", "", between).strip(" ,")
+    between = re.sub(r"^\s*,.*,\s*$", "", _OWNING.sub("", between))  # "shall, on request, promptly pay"
     if re.match(r"(?:prompt|timely|immediate) \w", phrase):
+        if len(between.split()) > 5:
+            return None
         after = phrase[phrase.index(" ") :] + after
-    elif not between and re.fullmatch(r"[a-z]+(?<!ly)(?<!forthwith)(?<!discretion)", phrase):
-        after = f" {phrase}{after}"
-    elif between.endswith(" and"):  # the phrase belongs to the second of two verbs
-        between = ""
+    elif re.search(r"(?:assistance|operation|support|training|consultation)$", phrase) and between.strip():
+        return None
+    elif re.fullmatch(r"[a-z-]+(?<!ly)(?<!forthwith)(?<!discretion)", phrase):  # a verb
+        if not re.fullmatch(r"\s*(?:\w+ly |also )?|.*\band (?:\w+ly )?", between):
+            return None
+        between, after = "", f" {phrase}{after}"
+    elif re.search(r"(?:\band|\bor|[,;]) $", between) and re.search(r"(?:ly|forthwith)$", phrase):
+        between = ""  # the phrase belongs to a later verb
+    between = between.strip(" ,")
     after = after if between else after.lstrip(", ")
-    if _BREAK.search(between) or (not between and _LOOSE.fullmatch(after.partition(" ")[0]) and after[:3] != "be "):
+    if BREAK.search(between) or re.search(r"\b(?:that|which|who|if|when|where|as|and|or)\b", between):
         return None
-    return _head(_TRYING.sub("", f"{between} {after}".lstrip()))
-
-
-def _head(text: str) -> str | None:
-    """The words up to a break in the sentence, if they are few, and make sense alone."""
-    text = " ".join(text.split())
-    end = found.start() if (found := _BREAK.search(text)) else len(text)
-    if _RUNS_ON.match(text, end):
+    if not between and (not after[:1].islower() or (LOOSE.fullmatch(after.partition(" ")[0]) and after[:3] != "be ")):
         return None
-    words = text[:end].split()
-    return " ".join(words) if 1 < len(words) <= MOST_WORDS and not _LOOSE.fullmatch(words[-1]) else None
-
-
-def _where(before: str, phrase: str, after: str) -> str:
-    """The phrase's clause, and more if that is short. An ellipsis marks a cut inside a clause."""
-    least = 5 - len(_BREAK.split(after, maxsplit=1)[0].split())
-    starts = (0, *(edge.end() for edge in re.finditer(r"[;:,] ", before)))
-    lead = before[next((at for at in reversed(starts) if len(before[at:].split()) >= least), 0) :].split(" ")
-    ends = (edge.start() for edge in _BREAK.finditer(after) if len(lead) + after.count(" ", 0, edge.start()) > 5)
-    tail = after[: next(ends, len(after))].rstrip(" .").split(" ")
-    left, right = (max(AROUND, 2 * AROUND - len(other)) + 1 for other in (tail, lead))
-    words = _EDGES.sub("", " ".join(lead[-left:]) + phrase + " ".join(tail[:right]))
-    return "… " * (len(lead) > left) + words + " …" * (len(tail) > right)
+    return head(_TRYING.sub("", f"{between} {after}".lstrip())) if len(between.split()) < MOST_WORDS else None

@@ -1,0 +1,87 @@
+"""Cuts a stretch of a sentence short, at a place where what is left still makes sense."""
+
+import re
+
+MOST_WORDS = 16  # of a retold clause
+SIDE = 8  # words that are quoted on each side of a phrase, where its clause is long
+
+_ITEM = r" (?!(?:and|or|in|at|if|which|including|upon|as)\b)[\w'’-]+(?: [\w-]+){0,2}"
+_LAST_COMMA = re.compile(rf"(,{_ITEM}),(?= (?:and|or|and/or) )")
+BREAK = re.compile(
+    r";|:(?!\d)|\.(?!\S)(?<!Inc\.)(?<!\.[A-Z]\.)"
+    rf"|,(?!\d|(?:{_ITEM},){{0,4}}{_ITEM},? (?:and|or|and/or) )"  # not a comma between short items
+    r"|\s\((?!\$?\d[\d,.%]*\))|(?<![\d%])\)"  # nor the brackets in "ten (10) days"
+    r"|(?<=\s)(?:provided,? (?:that|however)|unless|except|in order|so (?:that|as)|but|including|as soon as"
+    r"|(?:to|for|in|under) which"
+    r"|(?:and|or) (?:that )?(?:the |each |it )?(?:[A-Z]\w* ){0,2}(?:shall|will|may|must|agrees))\b"
+)
+LOOSE = re.compile(  # a stretch cannot end on these
+    r"(?i)and|or|and/or|if|following|to|in|into|on|at|by|for|from|with\w*|under|upon|as|that|after|of|the|an?|any|all"
+    r"|its|their|this|these|such|is|are|be|been|which|except|unless|not|than|prior|pursuant|subject|set|forth"
+    r"|connection|respect|accordance|compliance|shall|will|must|may|have|has|then|each|other|event|but"
+)
+_JOINT = re.compile(  # and it can be cut before these
+    r"(?:in|on|at|by|for|from|with|within|without|under|upon|during|after|before|prior|pursuant|which|who|as|if|when"
+    r"|where|regarding|concerning|relat(?:ing|ed)|arising|throughout|through|against|(?:and|or) to|to the extent)\b"
+)
+_DANGLING = re.compile(r"[a-z]+(?:[^e]ed|ly)|arising|relating|made|given|held|due|necessary|available|applicable")
+_INNER = re.compile(r"\b(?:that|whether|what|how)\b")  # opens a clause whose verb a cut may lose
+_RUNS_ON = re.compile(r",(?! *(?:which|provided|including|but|at|unless|except|if|subject|and|in|with|upon|as)\b)")
+_OPENER = re.compile(r"the|an?|any|all|such|its|each|to|shall|will|may|must")
+_IDLE = re.compile(r"(?i)and|or|and/or|but|that|which|then|\W+|[\d.]+|\w\.|\(?\w{1,3}\)")
+
+
+def head(text: str) -> str | None:
+    """The first words, to retell in a question. None if no short stretch makes sense alone."""
+    text = _LAST_COMMA.sub(r"\1", " ".join(text.split()))
+    clause = BREAK.split(text, maxsplit=1)[0]
+    words = clause.split()
+    if len(words) > MOST_WORDS or _RUNS_ON.match(text, len(clause)):
+        joints = [at for at in range(4, MOST_WORDS + 1) if _JOINT.match(" ".join(words[at : at + 3]))]
+        words = words[: joints[-1] if joints else 0]
+        if _INNER.search(" ".join(words)):
+            return None
+        while len(words) > 2 and (_DANGLING.fullmatch(words[-1]) or LOOSE.fullmatch(words[-1])):
+            words.pop()
+    kept = " ".join(words) if words[-2:] == ["the", "other"] else _trimmed(words)
+    return kept if " " in kept else None
+
+
+def complement(after: str) -> str:
+    """The words that complete a phrase, as " of the assets" does "a significant part"."""
+    words = _tail(after, SIDE).removesuffix(" …").split(" ") if after.startswith(" ") else []
+    ends = (at for at, word in enumerate(words) if _JOINT.fullmatch(word) or word in ("to", "and", "or", "that"))
+    return _trimmed(words[: next((at for at in ends if at > 2 or words[at] not in ("in", "with")), None)])
+
+
+def quotation(before: str, phrase: str, after: str) -> str:
+    """The phrase's clause, and more if that is very short. An ellipsis marks a cut in mid-clause."""
+    if after.startswith(", ") and len(BREAK.split(before)[-1].split()) < 4 and (rest := _tail(after[1:], SIDE)):
+        phrase, after = f"{phrase},{rest}", ""  # an aside, such as "if necessary"
+    tail = _tail(after, SIDE + 2)
+    starts = [0, *(edge.end() for edge in BREAK.finditer(before))]
+    lead = before[next((at for at in reversed(starts) if len((before[at:] + tail).split()) > 4), 0) :]
+    words, cut = lead.split(), ""
+    if len(words) > SIDE + 4:
+        openers = (at for at in range(-SIDE - 2, -1) if _OPENER.fullmatch(words[at]))
+        words, cut = words[next(openers, -SIDE) :], "… "
+    while words and _IDLE.fullmatch(words[0]):
+        words.pop(0)
+    lead = " ".join(words) + " " * (bool(words) and lead.endswith(" "))
+    if lead.count("(") != lead.count(")"):
+        lead, cut = re.split(r"[()] ?", lead)[-1], "… "
+    return cut + lead + phrase + (tail if len(words) < SIDE else _tail(after, SIDE - 2))
+
+
+def _tail(after: str, most: int) -> str:
+    words = BREAK.split(after, maxsplit=1)[0].rstrip().split(" ")
+    if len(words) <= most + 3:
+        return _trimmed(words)
+    joints = [at for at in range(3, most + 2) if _JOINT.match(words[at]) or words[at] in ("and", "or", "that")]
+    return _trimmed(words[: joints[-1] if joints else most]) + " …"
+
+
+def _trimmed(words: list[str]) -> str:
+    while words and LOOSE.fullmatch(words[-1]):
+        words.pop()
+    return " ".join(words).rstrip(",")
