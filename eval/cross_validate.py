@@ -5,6 +5,7 @@ import random
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from data import Labelled, cuad_text, labelled_sentences
@@ -18,6 +19,7 @@ from promptclf.review.ambiguity.detector import TIERS
 from promptclf.review.ambiguity.scorer import BASE, THRESHOLD
 
 RECALLS = (0.9, 0.95, 0.98)
+SEED, REPEATS = 100, 5
 
 Array = NDArray[np.generic]
 Measure = Callable[[Array, Array], float]
@@ -59,12 +61,16 @@ def unread(rows: list[Labelled]) -> Array:
     return np.isin([row.contract for row in rows], random.Random(0).sample(names, len(names) // 2))
 
 
+def splits(rows: list[Labelled], seed: int) -> Iterator[tuple[Array, Array]]:
+    truth, contracts = [row.ambiguous for row in rows], [row.contract for row in rows]
+    return StratifiedGroupKFold(5, shuffle=True, random_state=seed).split(truth, truth, contracts)
+
+
 def folds(rows: list[Labelled], model: str, seed: int) -> Iterator[tuple[AmbiguityDetector, list[int]]]:
     """A detector fitted without each fold's contracts, and that fold's rows."""
-    columns = [np.array(column) for column in zip(*((r.sentence, r.ambiguous, r.contract) for r in rows), strict=True)]
-    for train, test in StratifiedGroupKFold(5, shuffle=True, random_state=seed).split(*columns):
-        detector = AmbiguityDetector(model, scorer=BASE)
-        yield detector.fit(*(column[train].tolist() for column in columns)), test.tolist()
+    for train, test in splits(rows, seed):
+        columns = zip(*((rows[i].sentence, rows[i].ambiguous, rows[i].contract) for i in train), strict=True)
+        yield AmbiguityDetector(model, scorer=BASE).fit(*columns), test.tolist()
 
 
 def score(rows: list[Labelled], seeds: range) -> tuple[Array, dict[str, Array]]:
@@ -78,38 +84,42 @@ def score(rows: list[Labelled], seeds: range) -> tuple[Array, dict[str, Array]]:
     return scores, flags | {f"--recall {r}": scores >= least for r, least in zip(RECALLS, thresholds, strict=True)}
 
 
-def examine(rows: list[Labelled], model: str, seed: int) -> dict[str, Array]:
-    """The flags after each later stage. A failed row counts as wrong."""
+def examine(rows: list[Labelled], chosen: Array, model: str, seed: int) -> dict[str, Array]:
+    """The chosen rows' flags after each stage. A failed row counts as wrong."""
     found: dict[int, Finding] = {}
     for detector, test in folds(rows, model, seed):
-        for name in sorted({rows[i].contract for i in test}):
+        for name in sorted({rows[i].contract for i in test if chosen[i]}):
             mine = [i for i in test if rows[i].contract == name]
             findings = detector.assess(parse_contract(cuad_text(name), name), [rows[i].sentence for i in mine])
             found |= zip(mine, findings, strict=True)
-        print(f"{len(found)} of {len(rows)} sentences", file=sys.stderr)
-    findings = [found[i] for i in range(len(rows))]
-    failed, wrong = [f.status != "ok" for f in findings], [not row.ambiguous for row in rows]
+        print(f"{len(found)} of {chosen.sum()} sentences", file=sys.stderr)
+    findings = [found[i] for i in sorted(found)]
+    failed, wrong = [f.status != "ok" for f in findings], [not rows[i].ambiguous for i in sorted(found)]
     questions = [question for finding in findings for question in finding.questions]
     print(f"{sum(failed)} failed; {len(questions)} questions, {sum(q.answered for q in questions)} set aside")
+    answered = [rows[i].ambiguous for i, finding in found.items() if any(q.answered for q in finding.questions)]
+    print(f"{len(answered)} sentences have a question set aside, and {sum(answered)} of them are ambiguous")
     return {
-        "+ attribute prompt": np.where(failed, wrong, [[f.label != "clear" for f in findings]]),
+        "Fast scorer": np.array([[f.tier is not None for f in findings]]),
+        "+ questions": np.where(failed, wrong, [[f.label != "clear" for f in findings]]),
         "+ retrieval": np.where(failed, wrong, [[f.label == "ambiguous" for f in findings]]),
     }
 
 
-def report(rows: list[Labelled], scores: Array, stages: dict[str, Array], chosen: Array) -> None:
-    truth = np.array([row.ambiguous for row in rows])[chosen]
-    contracts = np.array([row.contract for row in rows])[chosen].tolist()
+def cell(rows: list[Labelled], values: Array, measure: Measure) -> str:
+    truth = np.array([row.ambiguous for row in rows])
+    return with_interval(lambda i: measure(truth[i], values[:, i]), [row.contract for row in rows])
 
-    def cell(values: Array, measure: Measure) -> str:
-        values = values[:, chosen]
-        return with_interval(lambda i: measure(truth[i], values[:, i]), contracts)
 
-    print(f"| Stage | {' | '.join(MEASURES)} |")
+def report_flags(title: str, rows: list[Labelled], stages: dict[str, Array]) -> None:
+    print(f"\n{title}: {len(rows)} sentences\n| Stage | {' | '.join(MEASURES)} |")
     for stage, flags in stages.items():
-        print(f"| {stage} | {' | '.join(map(partial(cell, flags), MEASURES.values()))} |")
-    print(f"ROC AUC {cell(scores, auc)}; precision on the top tenth {cell(scores, top_tenth)}")
-    scores, most = scores[:, chosen], np.inf
+        print(f"| {stage} | {' | '.join(map(partial(cell, rows, flags), MEASURES.values()))} |")
+
+
+def report_scores(rows: list[Labelled], scores: Array) -> None:
+    print(f"ROC AUC {cell(rows, scores, auc)}; precision on the top tenth {cell(rows, scores, top_tenth)}")
+    truth, most = np.array([row.ambiguous for row in rows]), np.inf
     for tier, least in (TIERS | {"low": THRESHOLD, "not flagged": 0}).items():
         repeats, columns = np.nonzero((scores >= least) & (scores < most))
         mean, share, most = scores[repeats, columns].mean(), truth[columns].mean(), least
@@ -119,13 +129,19 @@ def report(rows: list[Labelled], scores: Array, stages: dict[str, Array], chosen
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="local")
-    parser.add_argument("--seed", type=int, default=100)
-    parser.add_argument("--repeats", type=int, default=5, help="of the scorer's folds; the later stages take the first")
+    parser.add_argument("--seed", type=int, default=SEED)
+    parser.add_argument("--repeats", type=int, default=REPEATS, help="of the scorer's folds; 0 skips that table")
     parser.add_argument("--scorer-only", action="store_true")
+    parser.add_argument("--words", type=int, default=sys.maxsize, help="the later stages leave out longer contracts")
     options, labelled = parser.parse_args(), labelled_sentences()
-    held_out, flagged = score(labelled, range(options.seed, options.seed + options.repeats))
+    if options.repeats:
+        held_out, flagged = score(labelled, range(options.seed, options.seed + options.repeats))
+        for title, part in (("All", np.ones(len(labelled), bool)), ("Unread", unread(labelled))):
+            some = list(compress(labelled, part))
+            report_flags(title, some, {stage: flags[:, part] for stage, flags in flagged.items()})
+            report_scores(some, held_out[:, part])
     if not options.scorer_only:
-        flagged |= examine(labelled, options.model, options.seed)
-    for title, part in (("All", np.ones(len(labelled), bool)), ("Unread", unread(labelled))):
-        print(f"\n{title}: {part.sum()} sentences")
-        report(labelled, held_out, flagged, part)
+        part = np.array([len(cuad_text(row.contract).split()) <= options.words for row in labelled])
+        report_flags(
+            "Every stage", list(compress(labelled, part)), examine(labelled, part, options.model, options.seed)
+        )

@@ -3,7 +3,7 @@
 Each line of ambiguity_labels.jsonl has a CUAD training contract that the public set does not use, and for some of its
 sentences the start, the end and a grade. A model gave the grades, from 0 (a bare definition or citation) to 9 (several
 vague phrases), after reading the public labels of half the contracts. 1,400 were drawn at random, and the rest mostly
-where a scorer fitted on those was unsure.
+where an earlier scorer was unsure.
 """
 
 import json

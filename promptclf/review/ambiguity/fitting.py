@@ -30,15 +30,15 @@ LEAST_SENTENCES = 10
 # it minds. What every sentence has moves least, since decisions on flagged sentences would drag the others with it.
 _GRAM_SPREAD, _KIND_SPREAD, _SIGN_SPREAD, _SCALE_SPREAD, _BIAS_SPREAD = 0.7, 2.5, 0.3, 0.1, 0.2
 _WIDENINGS = (1, 3, 10)  # of all the spreads: cross-validation picks one
-_BASE_SPREAD = 2.5
+_BASE_SPREAD = 3.2
 _MOST_SEEN = 0.05  # the share of a team's sentences that may be boilerplate which the shipped scorer knows
 
 
 def fit_base(sentences: Sequence[str], chances: Scores) -> Scorer:
     """A scorer from nothing. Each sentence's label is its chance of being ambiguous."""
-    vectorisers = [(kind, _fit_vectoriser(kind, sentences)) for kind in GRAMS]
+    vectorisers = [(kind, _fit_vectoriser(kind, sentences)) for kind in ("masked words", "characters")]
     x = sparse.hstack([features(vectorisers, sentences), np.ones((len(sentences), 1))], "csr")
-    solution = _BASE_SPREAD * _solve(_BASE_SPREAD * x, chances, np.zeros(len(chances)))
+    solution = _BASE_SPREAD * solve(_BASE_SPREAD * x, chances, np.zeros(len(chances)))
     return Scorer(vectorisers, solution[:-1], float(solution[-1]))
 
 
@@ -67,9 +67,9 @@ def adapt(start: Scorer, sentences: Sequence[str], labels: Sequence[bool], group
     design = sparse.hstack([x, np.c_[before, np.ones(len(y))]], "csr") @ sparse.diags(spreads)
 
     folds = _folds(sentences, groups)
-    trials = np.array([_cross_validate(widening * design, y, before, folds) for widening in _WIDENINGS])
-    choice = _first_good_enough(_losses(trials, y))
-    change = _WIDENINGS[choice] * spreads * _solve(_WIDENINGS[choice] * design, y, before)
+    trials = np.array([cross_validate(widening * design, y, before, folds) for widening in _WIDENINGS])
+    choice = _first_good_enough(losses(trials, y))
+    change = _WIDENINGS[choice] * spreads * solve(_WIDENINGS[choice] * design, y, before)
     scale = 1 + change[-2]
     weights, bias = scale * weights + change[:-2], float(scale * start.bias + change[-1])
 
@@ -94,31 +94,29 @@ def _folds(sentences: Sequence[str], groups: Sequence[Hashable] | None) -> list[
     return [test for _, test in GroupKFold(FOLDS).split(owners, groups=owners)]
 
 
-def _cross_validate(
-    x: sparse.csr_matrix, y: NDArray[np.bool_], offset: Scores, folds: list[NDArray[np.intp]]
-) -> Scores:
+def cross_validate(x: sparse.csr_matrix, y: NDArray[np.bool_], offset: Scores, folds: list[NDArray[np.intp]]) -> Scores:
     logits = offset.copy()
     for test in folds:
         train = np.delete(np.arange(len(y)), test)
-        logits[test] += x[test] @ _solve(x[train], y[train], offset[train])
+        logits[test] += x[test] @ solve(x[train], y[train], offset[train])
     return logits
 
 
-def _first_good_enough(losses: Scores) -> int:
+def _first_good_enough(table: Scores) -> int:
     """The first row whose mean loss is within two standard errors of the best row's."""
-    excess = losses - losses[losses.mean(axis=1).argmin()]
-    return int(np.argmax(excess.mean(axis=1) <= 2 * excess.std(axis=1) / np.sqrt(losses.shape[1])))
+    excess = table - table[table.mean(axis=1).argmin()]
+    return int(np.argmax(excess.mean(axis=1) <= 2 * excess.std(axis=1) / np.sqrt(table.shape[1])))
 
 
-def _losses(logits: Scores, y: Scores | NDArray[np.bool_]) -> Scores:
+def losses(logits: Scores, y: Scores | NDArray[np.bool_]) -> Scores:
     return np.asarray(np.logaddexp(0, logits) - y * logits)
 
 
-def _solve(x: sparse.csr_matrix, y: Scores | NDArray[np.bool_], offset: Scores) -> Scores:
+def solve(x: sparse.csr_matrix, y: Scores | NDArray[np.bool_], offset: Scores) -> Scores:
     """Logistic regression with a standard normal prior. scikit-learn's takes neither offsets nor graded labels."""
 
     def loss(weights: Scores) -> tuple[float, Scores]:
         logits = offset + x @ weights
-        return _losses(logits, y).sum() + weights @ weights / 2, x.T @ (expit(logits) - y) + weights
+        return losses(logits, y).sum() + weights @ weights / 2, x.T @ (expit(logits) - y) + weights
 
     return np.asarray(minimize(loss, np.zeros(x.shape[1]), jac=True, method="CG", options={"gtol": 1e-3}).x)

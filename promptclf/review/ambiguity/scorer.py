@@ -28,8 +28,19 @@ BASE = SHIPPED.with_name("base.safetensors")
 """The shipped scorer before it met the public labelled sentences: fitted on model-labelled ones alone."""
 THRESHOLD = 0.5
 
+_NAME = re.compile(r"(?<=\S )[A-Z][\w&'’-]*(?: [A-Z][\w&'’-]*)*")
+_FIGURE = re.compile(r"\d[\d,.]*")
+
+
+def _masked(text: str) -> str:
+    """With one word for every name or defined term and one for every figure, which differ from contract to contract."""
+    shouting = 2 * sum(map(str.isupper, text)) > len(text)
+    return _FIGURE.sub("00", text if shouting else _NAME.sub("zterm", text)).lower()
+
+
 GRAMS: dict[str, dict[str, Any]] = {
     "words": {"ngram_range": (1, 2)},
+    "masked words": {"ngram_range": (1, 2), "preprocessor": _masked, "token_pattern": r"\w+|[$%*\"“;:(]"},
     "characters": {"analyzer": "char_wb", "ngram_range": (2, 5)},
 }
 _SIGNS = [
@@ -85,13 +96,14 @@ class Scorer:
                 tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             weights, bias = tensors["weights"], float(tensors["bias"][0])
             if (version := metadata["format_version"]) == "1":
-                return cls([_vectoriser(k, json.loads(metadata[k]), tensors[k]) for k in GRAMS], weights, bias)
+                kinds = ("words", "characters")
+                return cls([_vectoriser(k, json.loads(metadata[k]), tensors[k]) for k in kinds], weights, bias)
             if version != str(FORMAT_VERSION):
                 raise SettingError(f"The scorer {path} has format {version}: upgrade promptclf.")
             grams = enumerate(json.loads(metadata["grams"]))
             vectorisers = [_vectoriser(kind, vocabulary, tensors[f"idf {n}"]) for n, (kind, vocabulary) in grams]
             return cls(vectorisers, weights, bias, tensors["held_out"], tensors["seen"])
-        except (OSError, SafetensorError, KeyError) as error:
+        except (OSError, SafetensorError, KeyError, ValueError) as error:
             raise SettingError(f"{path} is not a saved scorer: {error}") from error
 
 
