@@ -105,7 +105,7 @@ def one_against_rest(x, targets, c):
     matrix, bias = np.zeros((x.shape[1], targets.shape[1])), np.full(targets.shape[1], -5.0)
     for column, y in enumerate(targets.T):
         if y.sum() >= LEAST_CASES:
-            model = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, random_state=0).fit(x, y)
+            model = LogisticRegression(alpha=1 / c, solver="liblinear", dual=True, tol=0.1, random_state=0).fit(x, y)
             matrix[:, column], bias[column] = model.coef_[0], model.intercept_[0]
     return matrix, bias
 

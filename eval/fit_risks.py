@@ -76,7 +76,7 @@ def fit_words(x, y, units, folds):
 
 def fit_signals(signals, y, used):
     """One logistic regression for all types, and then each type's departure from it, by Newton's method."""
-    shared = LogisticRegression(C=3, solver="newton-cholesky").fit(signals.own[used], y[used])
+    shared = LogisticRegression(alpha=1 / 3, solver="newton-cholesky").fit(signals.own[used], y[used])
     start = np.concatenate([shared.coef_[0], np.zeros(signals.others.shape[1]), shared.intercept_])
     # With centred columns, a departure in one weight leaves the type's level alone.
     basis = np.diag([*[OWN_SPREAD] * (len(start) - 1), 1.0])
@@ -138,7 +138,9 @@ def print_settling(marked, parsed, units, held_out, thresholds):
         after.append([one.present for one in found.values()])
     kinds, own_odds, odds, y = map(np.array, zip(*cases, strict=True))
     levels = np.bincount(kinds, odds) / np.bincount(kinds)
-    [[own_weight, weight]] = LogisticRegression(C=100).fit(np.column_stack([own_odds, odds - levels[kinds]]), y).coef_
+    [[own_weight, weight]] = (
+        LogisticRegression(alpha=0.01).fit(np.column_stack([own_odds, odds - levels[kinds]]), y).coef_
+    )
     print(*(f"level {level:.1f} {label}" for label, level in zip(labels, levels, strict=True)), sep="\n")
     f1 = " to ".join(f"{f1_score(truths, given, average='macro'):.3f}" for given in (before, after))
     print(f"On {len(cases)} doubts its best weight is {weight / own_weight:.2f}. It takes their macro-F1 from {f1}.")

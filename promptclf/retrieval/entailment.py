@@ -5,6 +5,7 @@ Its forward pass is written here in NumPy, which keeps torch out of the install.
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +42,7 @@ class CrossEncoder:
     def _forward(self, sequences: Sequence[Sequence[int]]) -> Matrix:
         """The sequences lie end to end, so nothing is padded."""
         net, ends = self._net, np.cumsum([len(ids) for ids in sequences])
-        spans, firsts = list(map(slice, [0, *ends], ends)), [0, *ends[:-1]]
+        spans, firsts = [slice(*pair) for pair in pairwise([0, *ends])], [0, *ends[:-1]]
         buckets = [_buckets(len(ids)) for ids in sequences]
         x = net.norm("embeddings", net.weights["embeddings.word_embeddings.weight"][np.concatenate(sequences)])
         for number, distances in enumerate(self._distances):

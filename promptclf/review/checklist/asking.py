@@ -32,7 +32,8 @@ def ask(context: ReviewContext, model: Model, statements: Sequence[str]) -> list
         for statement, passages in zip(statements, found, strict=True)
     ]
     requests = [Generation(prompt, Answer, MAX_TOKENS) for prompt in prompts]
-    return list(map(_verdict, model.generate(requests, partial(context.progress, "Checking statements")), found))
+    replies = model.generate(requests, partial(context.progress, "Checking statements"))
+    return list(map(_verdict, replies, found, strict=True))
 
 
 def _verdict(reply: Reply, passages: Sequence[Passage]) -> Verdict:

@@ -45,7 +45,7 @@ def fit_scorer(sets: Sequence[tuple[Sequence[Example], float]]) -> Scorer:
     x = np.array([list(row.values()) for row in rows])
     y = np.array([label for _, example in examples for label in example.labels])
     numbers, names = map(np.array, zip(*((n, e.name) for n, e in examples for _ in e.labels), strict=True))
-    model = make_pipeline(StandardScaler(), LogisticRegression(C=0.03))
+    model = make_pipeline(StandardScaler(), LogisticRegression(alpha=1 / 0.03))
     held_out = cross_val_predict(model, x, y, groups=names, cv=GroupKFold(FOLDS), method="predict_proba")[:, 1]
     threshold = 0.0
     for number, (found, allowed) in enumerate(sets):
