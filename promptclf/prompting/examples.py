@@ -88,7 +88,7 @@ class Chooser:
         return {name: value for name, value in vars(self).items() if name != "_index"}
 
     def cases(self, rows: Sequence[Fields], groups: Sequence[Hashable] | None = None) -> list[Case]:
-        if self.shortlist and self._likeness and not self.shots:
+        if rows and self.shortlist and self._likeness and not self.shots:
             rankings = np.argsort(-self._likeness(rows, groups), axis=1)[:, : self.shortlist]
             return [
                 Case(row, self._offer(self.task.labels[i] for i in top))

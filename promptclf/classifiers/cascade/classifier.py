@@ -24,7 +24,7 @@ from promptclf.progress import Progress, no_progress
 from promptclf.task import Fields, Task
 
 METHOD = "second_look"
-BUDGET = 0.1  # unless there is a precision or a recall to hold
+BUDGET = 0.05  # unless there is a precision or a recall to hold
 _PROMPTING = ("model", "shots", "shortlist", "samples", "calibration_rows", "base_url", "max_cost", "store", "seed")
 
 
