@@ -7,3 +7,4 @@ systems:
   fused: {search: fused}
   cross_encoder: {search: fused, reranker: cross_encoder, depth: 10, limit: 10}
   cnn_bilstm: {search: fused, reranker: cnn_bilstm}
+  prompt: {search: fused, reranker: prompt, model: local, depth: 4, limit: 2}

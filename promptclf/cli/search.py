@@ -35,7 +35,7 @@ def index(
 ) -> None:
     """Build a search index, or bring it up to date.
 
-    Only new, changed and removed files cost time. If it is stopped, run it again to go on.
+    Only new and changed files are read. If it is stopped, run it again to go on.
     """
     from promptclf.retrieval.stored import Index
 
@@ -78,16 +78,14 @@ def search(
     if ((model or base_url) and reranker != "prompt") or (depth is not None and not reranker):
         raise SettingError("--model and --base-url are for --reranker prompt, and --depth is for any reranker.")
     text, chosen = read_contract(query_file).text if query_file else query or "", None
-    with interruptible(False), warnings.catch_warnings(record=True) as cautions:
+    with interruptible(False), progress_display() as progress, warnings.catch_warnings(record=True) as cautions:
         if reranker:
             from promptclf.classifiers.rerankers import load_reranker
             from promptclf.models import load_model
 
-            with progress_display() as progress:
-                asked = (
-                    load_model(model or "local", base_url=base_url, progress=progress) if reranker == "prompt" else None
-                )
+            asked = load_model(model or "local", base_url=base_url, progress=progress) if reranker == "prompt" else None
             chosen = load_reranker(reranker, asked)
+            progress("Reranking", 0, 1)
         reads = DEPTH if depth is None else depth
         hits = Index(folder).search(text, top, documents=documents, ranking=ranking, reranker=chosen, depth=reads)
     for caution in cautions:

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import ir_measures
 import pytest
@@ -45,6 +46,13 @@ def test_systems_are_scored_by_query_saved_and_reported(collection, tmp_path, mo
     monkeypatch.delattr(Searcher, "rank")
     assert bench(config, out).by_query == comparison.by_query
     assert rescore(out, metrics=["P@2"])["bm25"].estimates["P@2"].value == 0.25
+
+
+def test_a_copied_folder_holds_each_document_once_and_auto_is_the_default_ranking(collection, tmp_path):
+    bench({"data": collection, "systems": {"bm25": {"search": "bm25"}}}, tmp_path / "out")
+    copy = shutil.copytree(tmp_path / "out", tmp_path / "copy")
+    [run, _] = bench({"data": collection, "systems": {"auto": {"search": "auto"}}}, copy).results.runs
+    assert sorted(run.rankings["bills"].documents) == sorted(DOCUMENTS)
 
 
 def test_changed_judgements_are_not_served_from_a_saved_run(collection, tmp_path):

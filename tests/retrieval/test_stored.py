@@ -9,7 +9,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from promptclf import Index, PromptclfError, read_contract, review_portfolio
 from promptclf.retrieval import embedder
-from promptclf.retrieval.stored import SearchError
+from promptclf.retrieval.stored import SearchError, sources
 
 pytestmark = pytest.mark.filterwarnings("error:The index")
 
@@ -36,6 +36,20 @@ def test_each_ranking_is_what_its_name_says(index):
     assert hit.text == first(index, question).text and "Invoices" in hit.text
     assert hit.score == pytest.approx(np.dot(*embedder().embed([question, hit.passage])), abs=1e-3)
     assert [hit.section for hit in index.search("pumps", ranking="lexical")] in (["1", "2"], ["2", "1"])
+
+
+def test_a_short_query_is_read_as_a_lawyer_means_it(tmp_path):
+    texts = [
+        "The goods are sold as is.",
+        "Goods, and more goods, are sold.",
+        "This clause survives, as does clause 12.",
+    ]
+    (tmp_path / "rows.csv").write_text("text\n" + "".join(f'"{text}"\n' for text in texts))
+    index = Index(tmp_path / "index")
+    index.update(tmp_path / "rows.csv", embed=False)
+    for query, wanted in [("more goods as is", 1), ("more goods “as is”", 0), ("clause 12 sold", 2), ("clause", 2)]:
+        assert first(index, query).text == texts[wanted], query
+    assert {hit.text for hit in index.search('goods clause "?"')} == set(texts[:2])
 
 
 @pytest.mark.parametrize("ranking", ["bm25", "lexical", "dense", "fused"])
@@ -113,6 +127,12 @@ def test_a_bad_file_stops_no_other(contracts, tmp_path):
     done = Index(tmp_path / "index").update(contracts, embed=False)
     assert (len(done.added), ["broken.pdf" in error for error in done.errors]) == (4, [True])
     assert first(Index(tmp_path / "index"), "coffee \udce9").path.read_text() == "Coffee is free."
+
+
+def test_a_fault_on_one_file_stops_no_other(contracts, tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "read_contract", lambda path: 1 / 0 if path.suffix == ".md" else read_contract(path))
+    done = Index(tmp_path / "index").update(contracts, embed=False)
+    assert (len(done.added), ["lease.md could not be read" in error for error in done.errors]) == (2, [True])
 
 
 def test_reports_among_the_contracts_are_left_out(contracts, tmp_path):

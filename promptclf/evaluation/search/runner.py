@@ -116,6 +116,8 @@ class SearchRunner:
         write_private(table, "".join(rows).encode())
         if errors := index.update(table, embed=dense or index.embedded, progress=progress).errors:
             raise DataError(errors[0])
+        if others := set(index.files) - {table.resolve()}:  # a copied folder's index still holds the original's table
+            index.remove(*others, progress=progress)
         return index
 
     def _finish(self, name: str, index: Index, progress: Progress) -> None:

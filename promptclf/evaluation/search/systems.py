@@ -45,7 +45,7 @@ class Searcher:
         check_names(parameters, ["reranker", *["depth"] * bool(name), *own])
         self._given = _Settings(**parameters)
         kinds: dict[object, Kind] = {"prompt": "prompted", "cnn_bilstm": "trained"}
-        self.kind, self.dense = kinds.get(name, "search"), self._ranking in ("dense", "fused")
+        self.kind, self.dense = kinds.get(name, "search"), self._ranking not in ("bm25", "lexical")
         self._judged = training() if self.kind == "trained" else None
         self._reranker: Reranker | None = None
 

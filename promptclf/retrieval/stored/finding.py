@@ -1,5 +1,6 @@
-"""Scores an index's passages for a query. The weights were chosen on training queries: see docs/search.md."""
+"""Scores an index's passages for a query. The weights were chosen on training queries: see docs/results.md."""
 
+import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -20,6 +21,8 @@ _SHORT, _LONG = 15, 150  # words of a query
 _DOCUMENT = 0.75  # the most of a passage's lexical score that is its document's
 _PASSAGES_A_WORD = 0.4  # a document of more passages for each word of the query has less of that share
 _FEEDBACK, _ROUNDS, _TEMPERATURE = 10, 2, 0.15
+_QUOTED = re.compile('["“]([^"“”]+)["”]')
+_CLAUSE = re.compile(r"(?i)\bclauses?\b(?! \d)")  # as in "audit clause", which need not hold that word
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,10 @@ class Finder:
     def find(self, query: str, vector: Vectors | None, ranking: str) -> list[Hit]:
         if not len(self._lexicon.numbers):
             return []
-        words, offset = encode(query), 0.0
         if vector is None:
-            scores = self._plain(words) if ranking == "bm25" else self._lexical(words, Recipe.of(len(words)).weighting)
+            scores, offset = self._plain(encode(query)) if ranking == "bm25" else self._lexical(query), 0.0
         else:
-            scores, offset = self._with_meaning(words, vector, ranking == "fused")
+            scores, offset = self._with_meaning(query, vector, ranking == "fused")
         positions = self._leaders(scores, self._top)
         numbers = self._lexicon.numbers[positions].tolist()
         return self._catalogue.hits(numbers, (scores[positions] - offset).tolist(), self._documents)
@@ -69,9 +71,20 @@ class Finder:
             scores *= (lexicon.scores(words, lexicon.documents) / np.where(peaks, peaks, 1))[lexicon.owners]
         return scores
 
-    def _lexical(self, words: Words, weighting: Weighting) -> Scores:
+    def _lexical(self, query: str) -> Scores:
+        """In a short query, the phrases in quotation marks count as much again."""
+        if len(words := encode(query)) > _SHORT:
+            return self._in_context(words)
+        lexicon, quoted = self._lexicon, " ".join(_QUOTED.findall(query))
+        scores = self._in_context(subject if len(subject := encode(_CLAUSE.sub("", query))) else words)
+        if quoted:
+            phrases = lexicon.scores(encode(quoted), lexicon.passages, Weighting(pairs=1, idioms=1))
+            scores += phrases / (phrases.max() or 1)
+        return scores
+
+    def _in_context(self, words: Words) -> Scores:
         """From 0 to 1. The mean is geometric, so a passage with none of the words gets nothing from its document."""
-        lexicon = self._lexicon
+        lexicon, weighting = self._lexicon, Recipe.of(len(words)).weighting
         own, documents = (lexicon.scores(words, level, weighting) for level in (lexicon.passages, lexicon.documents))
         if len(some := np.flatnonzero(own)):
             shares = _DOCUMENT * np.minimum(_PASSAGES_A_WORD * max(len(words), _SHORT) / np.diff(lexicon.firsts), 1)
@@ -79,11 +92,10 @@ class Finder:
             own[some] = (own[some] / own.max()) ** (1 - shares[owners]) * context[owners]
         return own
 
-    def _with_meaning(self, words: Words, vector: Vectors, fused: bool) -> tuple[Scores, float]:
+    def _with_meaning(self, query: str, vector: Vectors, fused: bool) -> tuple[Scores, float]:
         """The candidates' scores, and the offset that keeps them above zero."""
-        recipe = Recipe.of(len(words)) if fused else Recipe(Weighting(), meaning=1, feedback=0)
-        lexical = self._lexical(words, recipe.weighting) if fused else np.zeros(len(self._lexicon.numbers))
-
+        recipe = Recipe.of(len(encode(query))) if fused else Recipe(Weighting(), meaning=1, feedback=0)
+        lexical = self._lexical(query) if fused else np.zeros(len(self._lexicon.numbers))
         vector = self._fed_back(vector, lexical, recipe) if recipe.feedback else vector
         depth, scores, offset = max(_CANDIDATES, self._top), np.zeros(len(lexical)), 2 * recipe.meaning
         positions = np.union1d(self._leaders(lexical, depth), self._enough_nearest(vector, depth))

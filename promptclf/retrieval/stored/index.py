@@ -39,6 +39,11 @@ class Index:
         with open_catalogue(self.folder) as catalogue:
             return bool(catalogue.state.dense)
 
+    @property
+    def files(self) -> list[Path]:
+        with open_catalogue(self.folder) as catalogue:
+            return sorted(catalogue.versions())
+
     def update(
         self,
         *paths: Place,

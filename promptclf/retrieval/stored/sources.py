@@ -11,7 +11,7 @@ from promptclf.documents.reading import MAX_BYTES
 from promptclf.documents.tables import is_table, read_table
 from promptclf.documents.tables.columns import GROUP_COLUMNS, TEXT_COLUMNS, find_column
 from promptclf.documents.tables.values import as_text
-from promptclf.errors import DocumentError, TableError
+from promptclf.errors import DocumentError, PromptclfError, TableError
 from promptclf.files import printable
 from promptclf.retrieval.passages import Passage, cut
 
@@ -50,10 +50,15 @@ def version_of(path: Path, columns: Columns) -> str:
 
 
 def read_documents(path: Path, columns: Columns) -> list[Document]:
-    if is_table(path):
-        return list(_rows(path, columns))
-    contract = read_contract(path)
-    return [Document(contract.name, None, contract.text, cut(contract))]
+    try:
+        if is_table(path):
+            return list(_rows(path, columns))
+        contract = read_contract(path)
+        return [Document(contract.name, None, contract.text, cut(contract))]
+    except PromptclfError:
+        raise
+    except Exception as error:  # a file that meets a fault of ours, or of a library, must not stop every run
+        raise DocumentError(f"{path} could not be read ({type(error).__name__}: {error})") from error
 
 
 def _rows(path: Path, columns: Columns) -> Iterator[Document]:
