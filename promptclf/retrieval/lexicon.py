@@ -49,9 +49,9 @@ def rarity(holders: Any, texts: int) -> Any:
     return np.log1p((texts - holders + 0.5) / (holders + 0.5))
 
 
-def saturation(count: Any, relative_length: Any, b: float = _B) -> Any:
+def saturation(count: Any, relative_length: Any, k1: float = _K1, b: float = _B) -> Any:
     """BM25's term frequency, from 0 to 1."""
-    return count / (count + _K1 * (1 - b + b * relative_length))
+    return count / (count + k1 * (1 - b + b * relative_length))
 
 
 def best(scores: Scores, top: int) -> NDArray[np.intp]:
@@ -71,6 +71,7 @@ class Weighting:
     """The same for two neighbours of which either is a stop word, as in "at will"."""
     rarity: float = 1.0
     """The power of the inverse document frequency."""
+    k1: float = _K1
     b: float = _B
     damped: bool = False
     """A word that the query repeats counts by the logarithm."""
@@ -91,7 +92,7 @@ class Postings:
         weights = weights * rarity(ends - firsts, len(scores)) ** weighting.rarity
         for first, end, weight in zip(firsts.tolist(), ends.tolist(), weights.tolist(), strict=True):
             rows = self.rows[first:end].astype(np.intp)
-            scores[rows] += weight * saturation(self.counts[first:end], self.lengths[rows], weighting.b)
+            scores[rows] += weight * saturation(self.counts[first:end], self.lengths[rows], weighting.k1, weighting.b)
         return scores
 
 

@@ -61,6 +61,18 @@ def test_whole_documents_come_once_with_their_best_passage(index, ranking):
     assert (hits[0].text, hits[0].section) == (read_contract(hits[0].path).text, "Pets")
 
 
+def test_facts_find_the_short_rule_that_they_cover_and_not_the_long_one_with_more_of_their_words(tmp_path):
+    def filler(name, count):
+        return " ".join(f"{name}{number}" for number in range(count))
+
+    rules = {"short": "Dowry is banned.", "long": f"Gifts, weddings and cash are defined. {filler('term', 60)}"}
+    rows = "".join(f'{name},"{text}"\n' for name, text in (rules | {"other": filler("word", 200)}).items())
+    (tmp_path / "rules.csv").write_text(f"id,text\n{rows}")
+    index, facts = Index(tmp_path / "index"), "At the wedding he asked for gifts, cash and dowry."
+    index.update(tmp_path / "rules.csv", embed=False)
+    assert [first(index, query).document for query in (facts, f"{facts} {filler('fact', 150)}")] == ["long", "short"]
+
+
 def test_a_pdf_gives_its_page(tmp_path):
     canvas = Canvas(str(tmp_path / "deal.PDF"))
     for line in ("1. Fees. The fee is ten dollars.", "2. Audit. Buyer may inspect the books."):

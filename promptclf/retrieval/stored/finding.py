@@ -1,8 +1,6 @@
-"""Scores an index's passages for a query. The weights were chosen on training queries: see docs/results.md."""
+"""Scores an index's passages for a query."""
 
 import re
-from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,36 +10,17 @@ from promptclf.retrieval.lexicon import Lexicon, Scores, Weighting, Words, best,
 from promptclf.retrieval.ranking import Hit
 from promptclf.retrieval.stored.catalogue import Catalogue
 from promptclf.retrieval.stored.derived import Derived
+from promptclf.retrieval.stored.recipe import SHORT, meaning_and_feedback, weighting_for
 
 Positions = NDArray[np.intp]
 
 _CANDIDATES = 200  # from each of the lexicon and Chroma, at least
 _EXACT = 2000  # candidates, from which comparing every vector is better than asking Chroma
-_SHORT, _LONG = 15, 150  # words of a query
 _DOCUMENT = 0.75  # the most of a passage's lexical score that is its document's
 _PASSAGES_A_WORD = 0.4  # a document of more passages for each word of the query has less of that share
-_FEEDBACK, _ROUNDS, _TEMPERATURE = 10, 2, 0.15
+_FEEDBACK, _TEMPERATURE = 10, 0.15
 _QUOTED = re.compile('["“]([^"“”]+)["”]')
 _CLAUSE = re.compile(r"(?i)\bclauses?\b(?! \d)")  # as in "audit clause", which need not hold that word
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """Each word of a short query was chosen, while most words of a long one are incidental, and blur its vector."""
-
-    weighting: Weighting
-    meaning: float
-    """What the cosine counts for, beside a lexical score of at most 1."""
-    feedback: float
-    """What the best passages count for in the query's vector, beside the query."""
-
-    @classmethod
-    def of(cls, words: int) -> Self:
-        def between(short: float, long: float) -> float:
-            return float(np.interp(np.log(max(words, 1)), np.log([_SHORT, _LONG]), [short, long]))
-
-        weighting = Weighting(between(0.3, 0.5), between(0.3, 0), between(0.5, 2), between(0.6, 0.75), damped=True)
-        return cls(weighting, meaning=between(3, 0.5), feedback=between(3, 0))
 
 
 class Finder:
@@ -73,7 +52,7 @@ class Finder:
 
     def _lexical(self, query: str) -> Scores:
         """In a short query, the phrases in quotation marks count as much again."""
-        if len(words := encode(query)) > _SHORT:
+        if len(words := encode(query)) > SHORT:
             return self._in_context(words)
         lexicon, quoted = self._lexicon, " ".join(_QUOTED.findall(query))
         scores = self._in_context(subject if len(subject := encode(_CLAUSE.sub("", query))) else words)
@@ -84,36 +63,36 @@ class Finder:
 
     def _in_context(self, words: Words) -> Scores:
         """From 0 to 1. The mean is geometric, so a passage with none of the words gets nothing from its document."""
-        lexicon, weighting = self._lexicon, Recipe.of(len(words)).weighting
+        lexicon, weighting = self._lexicon, weighting_for(words, self._lexicon)
         own, documents = (lexicon.scores(words, level, weighting) for level in (lexicon.passages, lexicon.documents))
         if len(some := np.flatnonzero(own)):
-            shares = _DOCUMENT * np.minimum(_PASSAGES_A_WORD * max(len(words), _SHORT) / np.diff(lexicon.firsts), 1)
+            shares = _DOCUMENT * np.minimum(_PASSAGES_A_WORD * max(len(words), SHORT) / np.diff(lexicon.firsts), 1)
             context, owners = (documents / documents.max()) ** shares, lexicon.owners[some]
             own[some] = (own[some] / own.max()) ** (1 - shares[owners]) * context[owners]
         return own
 
     def _with_meaning(self, query: str, vector: Vectors, fused: bool) -> tuple[Scores, float]:
         """The candidates' scores, and the offset that keeps them above zero."""
-        recipe = Recipe.of(len(encode(query))) if fused else Recipe(Weighting(), meaning=1, feedback=0)
+        meaning, feedback = meaning_and_feedback(encode(query)) if fused else (1, 0)
         lexical = self._lexical(query) if fused else np.zeros(len(self._lexicon.numbers))
-        vector = self._fed_back(vector, lexical, recipe) if recipe.feedback else vector
-        depth, scores, offset = max(_CANDIDATES, self._top), np.zeros(len(lexical)), 2 * recipe.meaning
+        vector = self._fed_back(vector, lexical, meaning, feedback) if feedback else vector
+        depth, scores, offset = max(_CANDIDATES, self._top), np.zeros(len(lexical)), 2 * meaning
         positions = np.union1d(self._leaders(lexical, depth), self._enough_nearest(vector, depth))
         cosines = (self._vectors(positions, len(vector)) * vector).sum(axis=1)  # equal rows give equal sums
-        scores[positions] = lexical[positions] + recipe.meaning * cosines + offset
+        scores[positions] = lexical[positions] + meaning * cosines + offset
         return scores, offset
 
-    def _fed_back(self, query: Vectors, lexical: Scores, recipe: Recipe) -> Vectors:
+    def _fed_back(self, query: Vectors, lexical: Scores, meaning: float, feedback: float) -> Vectors:
         """Moves the query towards the best passages, which are in the corpus's own language.
 
         They are weighted by score: where one stands out, as for a rare name, the others must not pull the query away.
         """
         positions = np.union1d(best(lexical, _CANDIDATES), self._nearest(query, _CANDIDATES))
         vectors, moved = self._vectors(positions, len(query)), query
-        for meaning in [recipe.meaning / 3] + [recipe.meaning] * (_ROUNDS - 1):  # a bare query's cosines say less
-            scores = lexical[positions] + meaning * (vectors @ moved)
+        for weight in (meaning / 3, meaning):  # a bare query's cosines say less
+            scores = lexical[positions] + weight * (vectors @ moved)
             top = np.argsort(-scores, kind="stable")[:_FEEDBACK]
-            moved = _unit(query + recipe.feedback * _unit(np.exp(scores[top] / _TEMPERATURE) @ vectors[top]))
+            moved = _unit(query + feedback * _unit(np.exp(scores[top] / _TEMPERATURE) @ vectors[top]))
         return moved
 
     def _vectors(self, positions: Positions, dimensions: int) -> Vectors:
