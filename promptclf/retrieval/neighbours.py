@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+import numpy as np
+
 from promptclf.errors import SettingError
 from promptclf.retrieval.embedding import Vectors
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 _SEARCH = {"space": "cosine", "ef_search": 400}
 _SAVING = {"sync_threshold": 2}  # or each reader would insert up to a thousand vectors again
+FIRST_ROOM = 100  # vectors that a new collection has room for
 _TIMEOUT = 120  # seconds
 
 
@@ -44,6 +47,12 @@ class Neighbours:
     def remove(self, numbers: Sequence[int]) -> None:
         for start in range(0, len(numbers), self._step):
             self._collection.delete(list(map(str, numbers[start : start + self._step])))
+
+    def wipe_room(self, dimensions: int) -> None:
+        """Chroma saves its unused first room as it finds it in memory, where a contract's text may have been."""
+        numbers = range(-FIRST_ROOM, 0)
+        self.add(numbers, np.random.default_rng(0).standard_normal((FIRST_ROOM, dimensions), np.float32))
+        self.remove(numbers)
 
     def nearest(self, vectors: Vectors, top: int) -> list[list[int]]:
         found = self._collection.query(vectors, n_results=top, include=[])

@@ -1,5 +1,7 @@
 """An index that is killed, shared by two runs, or kept on a server."""
 
+import os
+import platform
 import shutil
 import signal
 import subprocess
@@ -68,8 +70,15 @@ def test_a_run_that_is_killed_at_any_write_goes_on_to_the_same_index(index, cont
                 assert "Texas" in Index(killed.folder).search("Texas law")[0].text
             killed.update(contracts)
             assert found(killed) == found(clean)
-            assert not any(b"quokka" in path.read_bytes() for path in killed.folder.rglob("*") if path.is_file())
+            assert not [path for path in killed.folder.rglob("*") if path.is_file() and b"quokka" in path.read_bytes()]
     assert status == 0 and writes > 5
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it is glibc that marks unused memory")
+def test_no_unused_memory_is_saved(contracts, tmp_path):
+    command = [sys.executable, "-m", "promptclf", "index", contracts, "--index", tmp_path / "index"]
+    subprocess.run(command, env=os.environ | {"MALLOC_PERTURB_": str(255 - ord("Z"))}, check=True)
+    assert not [path for path in (tmp_path / "index").rglob("*") if path.is_file() and b"Z" * 16 in path.read_bytes()]
 
 
 def test_an_unfinished_index_answers_the_same_and_says_so(index):

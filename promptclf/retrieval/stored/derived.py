@@ -17,7 +17,7 @@ from promptclf.files import write_private
 from promptclf.progress import Progress
 from promptclf.retrieval.embedding import Vectors
 from promptclf.retrieval.lexicon import Lexicon
-from promptclf.retrieval.neighbours import Neighbours, chroma_server, drop, local_chroma
+from promptclf.retrieval.neighbours import FIRST_ROOM, Neighbours, chroma_server, drop, local_chroma
 from promptclf.retrieval.stored.catalogue import Catalogue, SearchError, State
 
 if TYPE_CHECKING:
@@ -98,6 +98,8 @@ class Derived:
         for start in range(0, len(missing), _BATCH):
             progress("Linking the vectors", start, len(missing))
             neighbours.add(batch := missing[start : start + _BATCH], catalogue.vectors(batch))
+        if not (held or self.state.server) and 0 < len(missing) < FIRST_ROOM:
+            neighbours.wipe_room(catalogue.vectors(missing[:1]).size)
 
     @cached_property
     def _neighbours(self) -> Neighbours:
