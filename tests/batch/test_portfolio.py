@@ -89,7 +89,7 @@ def test_every_setting_counts(monkeypatch, scripted):
     other = scripted()
     other.identity = "another"
     changes = [{}, {"recall": 0.9}, {"docx": True}, {"party": "Supplier"}, {"checks": "ambiguity,obligations"}]
-    for change in [*changes, {"model": scripted(), "method": "attribute"}, {"model": other}]:
+    for change in [*changes, {"model": scripted(), "method": "attribute", "recall": None}, {"model": other}]:
         options |= change
         assert (run(**options)[0].reviewed, run(**options)[0].reviewed) == (1, 0), change
     write("master.txt", text="The goods are zebras.")

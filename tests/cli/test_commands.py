@@ -62,7 +62,7 @@ def test_a_review_on_a_local_model_needs_no_hub_and_no_store_keeps_nothing(examp
     code, out, _ = run(*arguments, HF_ENDPOINT=f"http://127.0.0.1:{free_port()}", **folders, **switches)
     assert code == 0
     assert {check.name: check.read for check in result().checks}["ambiguity"]["attributes"] == 2
-    assert f"{len(result().unexamined)} flagged but not examined" in out
+    assert f"{len(result().unexamined)} flagged but not examined" in " ".join(out.split())
     assert sorted(path.name for path in Path().rglob("*") if path.is_file()) == sorted([*REPORT_FILES, LEDGER])
 
 
@@ -143,8 +143,8 @@ def test_one_bad_file_stops_no_other(example):
 def test_an_attachment_answers_and_can_be_cleared(server, home):
     Path("order.txt").write_text("Supplier shall promptly deliver reasonable goods.")
     Path("prices.txt").write_text("Each crate costs five euros.")
-    Path("master.txt").write_text("This Agreement is governed by the laws of the State of Zanzibar.")
-    points = '{"points": [{"missing": "the law", "question": "Which law governs this agreement?"}]}'
+    Path("master.txt").write_text("The goods are grown on the island of Zanzibar.")
+    points = '{"points": [{"missing": "the island", "question": "On which island are the goods grown?"}]}'
     server.respond = lambda body: '{"answer": "Yes"}' if "Zanzibar" in str(body) else points
     model = ["--model", "openai:any", "--base-url", server.url]
     code, _, errors = run("review", "order.txt", "--with", "prices.txt", "--with", "master.txt", *model)
