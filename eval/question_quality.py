@@ -38,7 +38,7 @@ def sample(first: int, count: int, model: str) -> None:
         flagged = AmbiguityDetector(top=0).detect(contract)[:TOP]
         drawn = random.Random(title).sample(flagged, min(EACH, len(flagged)))
         for finding in AmbiguityDetector(model).assess(contract, [finding.text for finding in drawn]):
-            row = {"title": title, "start": finding.start, "end": finding.end}
+            row = {"title": title, "start": finding.start, "end": finding.end, "tier": finding.tier}
             for question in finding.questions:
                 evidence = [[span.start, span.end] for span in question.evidence]
                 print(json.dumps(row | {"question": question.text, "evidence": evidence}), flush=True)
@@ -53,6 +53,7 @@ def score() -> None:
         left = [row for row in mine if "relevant" in row and not row.get("evidence")]
         aside = [row for row in mine if row.get("evidence")]
         sentences = {(row["title"], row["start"]): row for row in mine if not row.get("evidence")}
+        high = [row for row in sentences.values() if row.get("tier") == "high"]
         print(f"{name}: {len(left)} open questions, {len(aside)} set aside")
         for measure, among, holds in [
             ("Relevant", left, lambda row: row["relevant"]),
@@ -60,6 +61,7 @@ def score() -> None:
             ("Redundant", left, lambda row: row["redundant"]),
             ("Useful", left, lambda row: row["relevant"] and row["specific"] and not row["redundant"]),
             ("Sentences with an open question", list(sentences.values()), lambda row: bool(row["question"])),
+            ("The same in the high tier", high, lambda row: bool(row["question"])),
             ("Set aside, and truly answered", aside, lambda row: row["answered"]),
         ]:
             if among:

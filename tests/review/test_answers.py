@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
-from promptclf import parse_contract
+from promptclf import AmbiguityDetector, parse_contract
+from promptclf.models.specs import DEFAULT_REPO
 from promptclf.retrieval.reader import REPO, REVISION, reader
 from promptclf.review import Question
 from promptclf.review.ambiguity.answers import check_answers
@@ -70,6 +71,21 @@ def test_a_definition_settles_a_vague_phrase(scripted, definition, answered):
     sentence = "Supplier shall promptly ship the Goods."
     question = ask(f"{sentence}\n\n{definition}", sentence, "How soon must it ship?", scripted(yes=0), "promptly")
     assert [span.text for span in question.evidence] == [definition] * answered
+
+
+@pytest.mark.parametrize(
+    ("other", "answered"),
+    [
+        ("Supplier must replace defective goods within ten days of the Buyer's notice.", True),
+        ("Supplier must pay for defective goods within ten days of the Buyer's notice.", False),
+    ],
+)
+def test_a_rule_s_question_is_answered_only_by_a_passage_on_the_same_act(scripted, other, answered):
+    sentence, model = "Supplier shall promptly replace defective goods.", scripted(yes=0.99)
+    model.identity = DEFAULT_REPO.partition("/")[2]
+    [finding] = AmbiguityDetector(model).assess(parse_contract(f"1. {sentence}\n2. {other}"), [sentence])
+    assert [span.text for question in finding.questions for span in question.evidence] == [f"2. {other}"] * answered
+    assert finding.label == ("answered" if answered else "ambiguous")
 
 
 def test_definitions_and_cited_sections_are_searched():

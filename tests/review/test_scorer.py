@@ -9,6 +9,7 @@ from promptclf.cli.fit_scorer import fit_scorer
 from promptclf.errors import SettingError
 from promptclf.review.ambiguity import fitting, scorer
 from promptclf.review.ambiguity.cues import cue_phrases
+from promptclf.review.ambiguity.labels import read_decisions
 from promptclf.review.ambiguity.scorer import BASE, Scorer, checksums, shipped_scorer
 from promptclf.review.ambiguity.sentences import reviewable
 
@@ -112,6 +113,18 @@ def test_the_command_learns_from_several_tables_and_overwrites_none(tmp_path, ca
     with pytest.raises(SettingError, match="exists and is not a scorer"):
         fit_scorer(tables, tables[0])
     assert tables[0].read_text().startswith("text,label")
+
+
+@pytest.mark.parametrize("pair", [("1", "0"), ("TRUE", "FALSE"), ("Yes", "no"), ("Ambiguous", "clear")])
+def test_a_table_takes_the_labels_that_fit_does(pair, tmp_path):
+    (table := tmp_path / "ours.csv").write_text("sentence;label\nPay soon.;{}\nPay today.;{}".format(*pair))
+    assert read_decisions([table])[:2] == (["Pay soon.", "Pay today."], [True, False])
+
+
+def test_names_and_figures_are_masked():
+    _, vectoriser = shipped_scorer(BASE).vectorisers[0]
+    one, other = map(vectoriser.build_analyzer(), ["Then Acme Ltd pays $4,000 soon.", "Then Bo pays $7 soon."])
+    assert one == other and "pays" in one
 
 
 def test_a_file_that_is_not_a_scorer_is_refused(example):

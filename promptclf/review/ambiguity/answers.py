@@ -6,9 +6,9 @@ from functools import partial
 
 from promptclf.models import Decision, Message
 from promptclf.prompting import render
-from promptclf.retrieval import PassageIndex
+from promptclf.retrieval import PassageIndex, stems
 from promptclf.review.ambiguity.definitions import defining
-from promptclf.review.ambiguity.evidence import EvidenceFinder
+from promptclf.review.ambiguity.evidence import Candidate, EvidenceFinder
 from promptclf.review.ambiguity.probe import best_answer
 from promptclf.review.ambiguity.sentences import Sentence
 from promptclf.review.context import ReviewContext
@@ -51,12 +51,21 @@ def _claims(context: ReviewContext, asked: list[tuple[Sentence, Question]]) -> l
     finder, claims = EvidenceFinder(context), []
     for done, (sentence, question) in enumerate(asked, 1):
         phrase = question.phrase.text if question.phrase else ""
-        best, chance = best_answer(finder.candidates(question.text, sentence), phrase)
+        candidates = [c for c in finder.candidates(question.text, sentence) if _could_answer(c, sentence)]
+        best, chance = best_answer(candidates, phrase)
         if best and chance >= LEAST_CHANCE:
             prompt = render("ambiguity/answered", passage=best.passage.in_context, question=question.text)
             claims.append(_Claim(sentence, question, [best.passage], prompt, chance / (1 - chance) / LEAST_ODDS))
         context.progress("Searching the contract", done, len(asked))
     return claims
+
+
+def _could_answer(candidate: Candidate, sentence: Sentence) -> bool:
+    """A rule has read its own sentence, and asks in its words: an answer repeats half of those, and their verb."""
+    if (verb := sentence.by_rule.get(candidate.question)) is None:
+        return True
+    asked, own, said, act = map(set, stems([candidate.question, sentence.plain, candidate.passage.in_context, verb]))
+    return not candidate.own and act <= said and 2 * len(asked & own & said) >= len(asked & own)
 
 
 def check_answers_as_published(context: ReviewContext, sentences: Sequence[Sentence]) -> None:

@@ -35,6 +35,8 @@ class Asked:
     start: int
     """Of the phrase, in the sentence."""
     rule: Rule
+    verb: str
+    """Of the act that the question retells, if it does."""
 
 
 def ask_by_rule(sentence: str, lead_in: str = "") -> list[Asked]:
@@ -51,8 +53,10 @@ def ask_by_rule(sentence: str, lead_in: str = "") -> list[Asked]:
             if rule.why in asked or (rule.unless and rule.unless.search(sentence)):
                 continue
             cost = "" if _WHO_PAYS.search(sentence) else ", and at whose cost"
-            if question := _filled(rule, found.groupdict() | fields(sentence, start, end, lead_in) | {"cost": cost}):
-                asked[rule.why] = Asked(question, sentence[start:end], start, rule)
+            words = found.groupdict() | fields(sentence, start, end, lead_in) | {"cost": cost}
+            if question := _filled(rule, words):
+                act = words["do"] if "do" in words and words["do"] in question else ""
+                asked[rule.why] = Asked(question, sentence[start:end], start, rule, act.partition(" ")[0])
     return list(asked.values())[:MOST_QUESTIONS]
 
 

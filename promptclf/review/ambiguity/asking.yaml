@@ -14,7 +14,7 @@
 shorthand:
   AND: '(?:,? (?:and/or|and|or) |, )'
   NOUN: '(?:[ ](?!FUNCTION\b)[a-z][\w''’/-]*+)'
-  FUNCTION: '(?:an?|the|and|or|nor|but|of|to|in|into|on|at|by|for|from|with|within|without|under|upon|as|if|that|which|who|when|than|is|are|be|was|were|shall|will|may|must|can|would|has|have|it|its|their|such|any|all|this|after|before|during|prior|between|beyond|through|including|not|so|here\w+|there\w+|\w+[^e]ed|\w+ly|relating|regarding|concerning)'
+  FUNCTION: '(?:an?|the|and|or|nor|but|of|to|in|into|on|at|by|for|from|with|within|without|under|upon|as|if|that|which|who|when|than|is|are|be|was|were|shall|will|may|must|can|would|has|have|it|its|their|such|any|all|this|after|before|during|prior|between|beyond|through|per|including|not|so|here\w+|there\w+|\w+[^e]ed|\w+ly|relating|regarding|concerning)'
   PERIOD: '(?:\d|\*|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w+ty))[\])]*[ -]*(?:\w+ )?(?:hour|day|week|month|year)'
   DATED: '(?:PERIOD|later than|on or before|\b(?:dai|week|month|quarter|annual|immediate|prompt|time|simultaneous|concurrent)ly|\b(?:each|every|per) (?:\w+ )?(?:day|week|month|quarter|year)|\b(?:19|20)\d\d\b|\bwithin\b|as soon as|at the time|\bupon\b|in advance|prior to|\b(?:section|exhibit|schedule|article|paragraph|clause|appendix) )'
   ENOUGH: '(?:(?:commercially )?reasonable|adequate|sufficient|appropriate|suitable|customary|due)'
@@ -34,7 +34,7 @@ rules:
       - '^\W*whereas\b.*'
       - '^.*\b(?:filed separately with|opportunity to (?:consult|read|review (?:this|it))|untrue statement|bargaining|corporate powers?|(?:is|be|held|deemed|found) (?:\S+ ){0,6}unenforceable|good standing|self-employment)\b.*'
   - find:
-      - '(?:in)?adequate (?:remedy|consideration|compensation)'
+      - '(?:in)?(?:adequate|sufficient) (?:remedy|consideration|compensation)'
       - 'sufficient (?:notice|delivery|service)(?= (?:here)?under)'
       - 'sufficiently given'
       - 'necessary (?:corporate |legal )?(?:power|authority|rights?|action)'
@@ -54,7 +54,7 @@ rules:
       - Which steps are required {to}, to meet the standard of “{it}”?
       - In “{where}”, which steps, staff or spending are required?
   - find:
-      - 'ENOUGH(?:ANDENOUGH)? (?:\w+ )?(?:steps|measures|precautions|safeguards|actions|procedures)'
+      - 'ENOUGH(?:ANDENOUGH)? (?:\w+(?:AND\w+){0,2} )?(?:steps|measures|precautions|safeguards|actions|procedures)'
       - '(?<=all )necessary (?:steps|measures|precautions)'
     unless: 'FURTHER'
     why: does not say how much must be done
@@ -82,7 +82,7 @@ rules:
     ask:
       - In “{where}”, how many days' notice must be given?
   - find:
-      - '(?<!full and )(?:prompt|timely|immediate) (?:(?:prior|advance|written) ){0,3}(?:notice|notification|payments?|delivery|response|disclosure|action)'
+      - '(?<!full and )(?:prompt|timely|immediate) (?:(?:prior|advance|written) ){0,3}(?:notice|notification|payments?|delivery|response|disclosure|action|access)'
       - 'as (?:soon|promptly|quickly) as (?:is )?(?:reasonably |commercially )?(?:practicable|practical|possible|feasible)'
       - '(?:in|on) an? (?:\w+ and )?timely(?: and \w+|, \w+(?: \w+)?)? (?:manner|fashion|basis)'
       - 'without (?:undue |unreasonable |any )?delay'
@@ -143,7 +143,7 @@ rules:
   - find:
       - '(?:(?:normal|necessary|actual|documented)AND)?reasonable(?! LEGAL)(?:AND\w+)?(?: out.of.pocket)?NOUN{0,3}? COSTS(?! of (?:\w+ )?counsel)'
       - 'COSTS reasonably incurred'
-      - 'reasonable travel(?: and \w+)?'
+      - 'reasonable travel(?:AND\w+){0,3}(?: COSTS)?'
     unless: '[$€£]|exceed|approv'
     why: sets no limit on cost
     ask:
@@ -208,12 +208,13 @@ rules:
   - find:
       - '(?:^|(?:shall|will|must|to|and) )(?:\w+ly )?(?:\w+ and )?(?<!efforts to )(?<!effort to )(?P<it>assist|co-?operate)'
       - '(?:shall|will) (?P<it>support)'
+      - 'reasonably co-?operates'
       - '(?:provide|give|render|furnish|offer)s? (?:\S+ ){0,4}?(?P<it>(?:(?:reasonable|technical|necessary|full|ongoing|marketing|sales) )*(?:assistance|co-?operation|support|training|consultation))(?! services| fee)'
     unless: 'PERIOD|\b(?:exhibit|schedule|appendix)\b|\binclud|as follows|following|\bno obligation|\bby:|efforts|reasonable steps|wish to'
     why: does not say what kind, or how much
     ask:
       - Which tasks must {who} perform to {do}{cost}?
-      - Which tasks, and how many hours, does “{named}” cover{cost}?
+      - In “{where}”, which tasks and how many hours are owed{cost}?
   - find:
       - '(?:in (?:all|any) material respects?|(?:substantially|materially) (?:conform|compl[iy]|perform|in accordance)\w*)'
     only: '\b(?:shall|will|must|fails?|warrants?)\b'
@@ -222,7 +223,7 @@ rules:
       - In “{where}”, how large a deviation is tolerated?
   - find:
       - '(?:material(?:ly)?(?: and)? adverse(?:ly)?|materially|substantially|significantly|unduly)(?! (?:the|in|as|similar|all|prevailing)\b)(?: [a-z]+)'
-      - '(?:material|substantial|significant|excessive|major|minor) (?:change|increase|decrease|reduction|impact|effect|part|portion|loss|delay|amount|number|improvement|modification|error|defect|deviation|interruption|risk)s?'
+      - '(?:material|substantial|significant|excessive|major|minor) (?:change|increase|decrease|reduction|impact|effect|part(?! of \S+ (?:assets|property))|portion|loss|delay|amount|number|improvement|modification|error|defect|deviation|interruption|risk)s?'
     unless: 'acknowledg|recogni[sz]e|waive'
     why: sets no threshold
     ask:
@@ -248,7 +249,7 @@ rules:
       - Which activities or targets does “{named}” require?
   - find:
       - 'DISCRETION'
-    unless: 'for any (?:or no )?reason|with or without|following criteria'
+    unless: 'for any (?:or no )?reason|with or without|without cause|following criteria'
     only: '^(?!.*\b(?:if|in the event)\b).*\b(?:reject|refuse|terminate|withh?old|suspend|remove|cancel|disapprove|cease|discontinue|deduct)\b'
     why: leaves the decision to one side
     ask:
@@ -291,7 +292,7 @@ rules:
   - find:
       - '(?<!paid )(?<!payable )(?<!due )(?:sufficiently )?in advance'
       - '(?:prior|advance) (?:written )?notice'
-    unless: 'PERIOD|without (?:\w+ ){0,3}notice|address|\b(?:paid|pay|payable|approv\w+|consent|agreed?|authori[sz]\w+)\b'
+    unless: 'PERIOD|without (?:\w+ ){0,3}notice|address|\b(?:paid|pay|payable|waives?|approv\w+|consent|agreed?|authori[sz]\w+)\b'
     kind: missing
     why: sets no notice period
     ask:
@@ -414,7 +415,7 @@ rules:
     ask:
       - Which unlisted events count as “{it}”, and is a supplier's or subcontractor's failure one of them?
   - find:
-      - 'reasonable LEGAL\S*(?: COSTS)?'
+      - 'reasonable LEGAL[\w''’]*(?: COSTS)?'
       - 'reasonable COSTS(?:ANDCOSTS)? of (?:\w+ )?counsel'
     spare: true
     why: sets no limit on cost
@@ -428,12 +429,25 @@ rules:
     ask:
       - What counts as “{named}”, and whose practice is the benchmark?
   - find:
+      - 'reasonably (?:be )?(?:expected|foreseeable|likely|should|anticipated)'
+      - 'reasonable (?:basis|grounds|belief)'
+    spare: true
+    why: gives no test
+    ask:
+      - In “{where}”, what evidence is enough to show that, and from whose standpoint?
+  - find:
+      - 'reasonably (?:be )?(?:request|requir|specif|direct)\w*'
+    spare: true
+    why: does not say what may be asked
+    ask:
+      - In “{where}”, what can be demanded, and on what grounds may a demand be refused?
+  - find:
       - '(?:commercially )?(?:un)?reasonable(?:AND\w+)?NOUN{1,2}'
       - 'reasonably(?: be)? [a-z]+'
     spare: true
     why: gives no test
     ask:
-      - In “{where}”, what objective test or limit applies, and who applies it?
+      - In “{where}”, what limits of time, cost or scope mark what is reasonable, and who decides?
   - find:
       - 'in good faith'
     only: 'DUTY'
@@ -448,7 +462,8 @@ rules:
     ask:
       - What measurable threshold applies to “{named}”?
   - find:
-      - '(?:(?:or|and|other) )(?P<it>(?:similar|comparable|equivalent)NOUN{1,2})'
+      - '(?:or|and|other) (?P<it>(?:similar|comparable|equivalent)NOUN{1,2})'
+    unless: 'pdf|facsimile|\bbond\b|refer to|bankrupt'
     spare: true
     why: does not say how alike
     ask:

@@ -12,7 +12,7 @@ BREAK = re.compile(
     rf"|,(?!\d|(?:{_ITEM},){{0,4}}{_ITEM},? (?:and|or|and/or) )"  # not a comma between short items
     r"|\s\((?!\$?\d[\d,.%]*\))|(?<![\d%])\)"  # nor the brackets in "ten (10) days"
     r"|(?<=\s)(?:provided,? (?:that|however)|unless|except|in order|so (?:that|as)|but|including|as soon as"
-    r"|(?:to|for|in|under) which"
+    r"|(?:to|for|in|under) which|to the extent"
     r"|(?:and|or) (?:that )?(?:the |each |it )?(?:[A-Z]\w* ){0,2}(?:shall|will|may|must|agrees))\b"
 )
 LOOSE = re.compile(  # a stretch cannot end on these
@@ -22,12 +22,13 @@ LOOSE = re.compile(  # a stretch cannot end on these
 )
 _JOINT = re.compile(  # and it can be cut before these
     r"(?:in|on|at|by|for|from|with|within|without|under|upon|during|after|before|prior|pursuant|which|who|as|if|when"
-    r"|where|regarding|concerning|relat(?:ing|ed)|arising|throughout|through|against|(?:and|or) to|to the extent)\b"
+    r"|where|regarding|concerning|relat(?:ing|ed)|arising|throughout|through|against|(?:and|or) to)\b"
 )
 _DANGLING = re.compile(r"[a-z]+(?:[^e]ed|ly)|arising|relating|made|given|held|due|necessary|available|applicable")
 _INNER = re.compile(r"\b(?:that|whether|what|how)\b")  # opens a clause whose verb a cut may lose
 _RUNS_ON = re.compile(r",(?! *(?:which|provided|including|but|at|unless|except|if|subject|and|in|with|upon|as)\b)")
 _OPENER = re.compile(r"the|an?|any|all|such|its|each|to|shall|will|may|must")
+_ENDS = ("to", "and", "or", "that", "because")
 _IDLE = re.compile(r"(?i)and|or|and/or|but|that|which|then|\W+|[\d.]+|\w\.|\(?\w{1,3}\)")
 
 
@@ -50,7 +51,7 @@ def head(text: str) -> str | None:
 def complement(after: str) -> str:
     """The words that complete a phrase, as " of the assets" does "a significant part"."""
     words = _tail(after, SIDE).removesuffix(" …").split(" ") if after.startswith(" ") else []
-    ends = (at for at, word in enumerate(words) if _JOINT.fullmatch(word) or word in ("to", "and", "or", "that"))
+    ends = (at for at, word in enumerate(words) if _JOINT.fullmatch(word) or word in _ENDS or (word == "a" and at > 2))
     return _trimmed(words[: next((at for at in ends if at > 2 or words[at] not in ("in", "with")), None)])
 
 

@@ -7,7 +7,9 @@ from promptclf.classifiers.labelled import read_labelled_table
 from promptclf.errors import SettingError
 from promptclf.task import Task
 
-_LABELS: dict[object, bool] = {True: True, False: False, "ambiguous": True, "not ambiguous": False, "clear": False}
+_WORDS = dict.fromkeys(["ambiguous", "yes", "true", "1"], True)
+_WORDS |= dict.fromkeys(["not ambiguous", "clear", "no", "false", "0"], False)
+_LABELS: dict[object, bool] = {True: True, False: False, **_WORDS}
 
 
 def truths(labels: Iterable[object]) -> list[bool]:
@@ -26,8 +28,9 @@ def read_decisions(
     """Sentences, labels and contracts. Of two decisions on one sentence of a contract, the later counts."""
     decided: dict[tuple[str, str], bool] = {}
     columns = [column] if column else []
+    task = Task(name="ambiguity", question="Is the sentence ambiguous?", labels=list(_WORDS))
     for path in paths:
-        table = read_labelled_table(path, Task.load("ambiguity"), columns=columns, label_column=label_column)
+        table = read_labelled_table(path, task, columns=columns, label_column=label_column)
         places = zip((text for (text,) in table.rows), table.groups or [""] * len(table.rows), strict=True)
         decided |= zip(places, truths(label for (label,) in table.labels), strict=True)
     return [text for text, _ in decided], list(decided.values()), [contract for _, contract in decided]

@@ -71,6 +71,8 @@ def _is_unsound(point: Point, known: set[str], terms: set[str], sentence: Senten
 
 
 def _by_rule(contract: Contract, sentence: Sentence) -> list[Question]:
+    questions = ask_by_rule(sentence.plain, sentence.lead_in)
+    sentence.by_rule.update((asked.question, asked.verb) for asked in questions)
     return [
         Question(
             text=asked.question,
@@ -78,7 +80,7 @@ def _by_rule(contract: Contract, sentence: Sentence) -> list[Question]:
             reason=f"“{asked.phrase}” {asked.rule.why}.",
             phrase=_place(contract, sentence, asked.phrase, sentence.plain[: asked.start].count(asked.phrase)),
         )
-        for asked in ask_by_rule(sentence.plain, sentence.lead_in)
+        for asked in questions
     ]
 
 

@@ -1,6 +1,6 @@
 """The sentences under review."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from promptclf.documents import Clause, Contract
 from promptclf.review.ambiguity.cues import find_cues
@@ -20,6 +20,8 @@ class Sentence:
     finding: Finding
     plain: str
     lead_in: str = ""
+    by_rule: dict[str, str] = field(default_factory=dict)
+    """The questions that rules wrote, each with the verb of the act that it asks about, or none."""
 
     @classmethod
     def of(cls, clause: Clause) -> Sentence:
