@@ -39,15 +39,16 @@ def shown(estimates: dict[str, Estimate]) -> str:
     return " / ".join(f"{e.value * 100:.1f} ({e.low * 100:.1f} to {e.high * 100:.1f})" for e in estimates.values())
 
 
-def curves(dataset: Dataset, cascade: CascadeClassifier) -> tuple[list[Point], list[Point]]:
-    """The language model's, up to the cascade's own budget, and the ceiling."""
+def curves(dataset: Dataset, cascade: CascadeClassifier, most: float) -> tuple[list[Point], list[Point]]:
+    """The language model's, up to a budget of `most`, and the ceiling."""
     test = dataset.split("test")
     rows = [row.fields for row in test]
     cheap = [prediction.labels for prediction in cascade.with_budget(0).classify(rows)]
     alone, probabilities = scored(dataset, cheap), cascade.cheap_.probabilities(rows)
     print(f"  The cheap model alone: {shown({metric: each.estimate() for metric, each in alone.items()})}")
-    weight, weighing = cascade.trust().weight, cascade.calibration_usage()
-    print(f"  The language model's weight is {weight:.2f}, for {weighing.prompt_tokens:,} tokens")
+    if most:
+        weight, weighing = cascade.trust().weight, cascade.calibration_usage()
+        print(f"  The language model's weight is {weight:.2f}, for {weighing.prompt_tokens:,} tokens")
 
     def point(sent: Sequence[int], answers: Sequence[Sequence[str] | None]) -> Point:
         changed = dict(zip(sent, answers, strict=True))
@@ -60,7 +61,7 @@ def curves(dataset: Dataset, cascade: CascadeClassifier) -> tuple[list[Point], l
         sent = np.flatnonzero(limited.router_.sent(probabilities)).tolist()
         ceiling.append(point(sent, [test[position].labels for position in sent]))
         print(f"  Budget {budget}: {len(sent) / len(test):.1%} of rows. Ceiling {shown(ceiling[-1][1])}")
-        if budget <= cascade.budget:
+        if budget <= most:
             predictions = limited.classify([rows[position] for position in sent])
             measured.append(point(sent, [prediction.labels for prediction in predictions]))
             tokens = sum(prediction.usage.prompt_tokens for prediction in predictions)
@@ -93,7 +94,7 @@ def plot(panels: dict[str, tuple[list[Point], list[Point]]], model: str, path: s
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plot", help="a .png file")
-    parser.add_argument("panels", nargs="+", metavar="DATA:LABELS:BUDGET", help="as ledgar:100:0.05 or ledgar:all:0.1")
+    parser.add_argument("panels", nargs="+", metavar="DATA:LABELS:BUDGET", help="as ledgar:100:0.05 or ledgar:all:0")
     parser.add_argument("--model", default="local")
     parser.add_argument("--shots", type=int)
     parser.add_argument("--calibration-rows", type=int, default=CascadeClassifier().calibration_rows)
@@ -104,7 +105,7 @@ def main() -> None:
     for name, labels, budget in (panel.split(":") for panel in options.panels):
         print(title := f"{name}, {labels} labels")
         dataset = load_dataset(name)
-        panels[title] = curves(dataset, fitted(dataset, labels, budget=float(budget), **settings))
+        panels[title] = curves(dataset, fitted(dataset, labels, **settings), float(budget))
     plot(panels, options.model, options.plot)
 
 

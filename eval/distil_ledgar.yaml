@@ -2,5 +2,6 @@
 data: ledgar
 metrics: [micro_f1, macro_f1]
 systems:
-  student: {baseline: tfidf_svm, teacher: local, teacher_rows: 50}
-  blend: {prompt: blend, train_limit: 0, limit: 40}
+  unread: {baseline: stack, teacher: local, teacher_rows: 0}
+  student: {baseline: stack, teacher: local, teacher_rows: 20}
+  blend: {prompt: blend, train_limit: 0, limit: 20}

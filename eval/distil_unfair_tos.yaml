@@ -1,4 +1,6 @@
 # UNFAIR-ToS with no labels: the local model teaches a student on the training split's sentences.
 data: unfair_tos
+metrics: [macro_f1, micro_f1]
 systems:
-  student: {baseline: tfidf_svm, teacher: local, teacher_rows: 50}
+  unread: {baseline: stack, teacher: local, teacher_rows: 0}
+  student: {baseline: stack, teacher: local, teacher_rows: 50}

@@ -21,7 +21,7 @@ Cheap = Annotated[
     list[str] | None,
     Option(metavar="BASELINE|DIR", help="A cheap model that answers the rows it is sure of. Repeat it for several."),
 ]
-Budget = Annotated[float | None, Option(help="The share of rows that a cascade may send to --model, such as 0.1.")]
+Budget = Annotated[float | None, Option(help="The share of rows that a cascade may send to --model, such as 0.05.")]
 Precision = Annotated[float | None, Option(help="A precision for a cascade to hold, such as 0.95.")]
 Recall = Annotated[float | None, Option(help="A recall for a cascade to hold.")]
 Abstain = Annotated[bool, Option("--abstain", help="Leave the rows that a cascade still doubts to a person.")]
@@ -77,7 +77,7 @@ def routes(classifier: CascadeClassifier, tally: Tally, planned: bool = False) -
         return f"{count(rows, 'row')} of {tally.rows} ({rows / max(tally.rows, 1):.1%})"
 
     if classifier.budget == 0:
-        yield "A model trained on --train answers alone. With --budget 0.1 the language model checks the doubtful rows."
+        yield "A trained model answers alone. With --budget 0.05 the language model checks the doubtful rows."
     elif planned:
         yield f"Up to {share(tally.asked)} would reach the language model."
     elif classifier.trust_ and not classifier.trust_.weight:

@@ -27,8 +27,12 @@ def train(
     ],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the model.")],
     baseline: Annotated[
-        str, Option(help="tfidf_svm, stack, bow_mlp, embedding, textcnn, bilstm or transformer.")
-    ] = "tfidf_svm",
+        str | None,
+        Option(
+            help="tfidf_svm (the default), stack (the default with --teacher), bow_mlp, embedding, textcnn, "
+            "bilstm or transformer."
+        ),
+    ] = None,
     task: Annotated[str | None, Option(help="A built-in task or a .yaml file. By default, the table's labels.")] = None,
     validation: Annotated[Path | None, Option(help="A labelled table that chooses the epoch and thresholds.")] = None,
     param: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="One of the baseline's parameters.")] = None,
@@ -42,7 +46,8 @@ def train(
         str | None, Option(metavar="MODEL", help="A language model, such as local, to label the unlabelled rows.")
     ] = None,
     teacher_rows: Annotated[
-        str | None, Option(metavar="N|all", help="The most unlabelled rows that the teacher reads: 300 by default.")
+        str | None,
+        Option(metavar="N|all", help="The most unlabelled rows that the teacher reads, from 0: 300 by default."),
     ] = None,
     write: Annotated[int, Option(metavar="N", help="Have the teacher write examples, up to N rows a label.")] = 0,
     method: Annotated[str, Option(help="The teacher's method (see `promptclf methods`) or a .j2 file.")] = "auto",
@@ -67,6 +72,7 @@ def train(
     from promptclf.classifiers.windows import Windowed
     from promptclf.documents.tables import is_table
 
+    baseline = baseline or ("tfidf_svm" if teacher is None else "stack")
     inner = supervised.baseline(baseline, **{"seed": seed} | _params(param or []))
     classifier = inner if windows is None else Windowed(inner, size=windows, overlap=windows // 4, seed=seed)
     check_destination(output)  # fail now, not after the training

@@ -13,7 +13,7 @@ from promptclf.classifiers.distillation.writing import write_examples
 from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.prompt import PromptClassifier
 from promptclf.classifiers.rows import as_text, read_rows
-from promptclf.classifiers.supervised import TfidfSVM
+from promptclf.classifiers.supervised import Stack
 from promptclf.classifiers.supervised.base import Supervised
 from promptclf.classifiers.targets import read_some_labels
 from promptclf.errors import ModelError, SettingError
@@ -37,7 +37,7 @@ class Distiller:
         teacher_rows: int | None = TEACHER_ROWS,
         write: int = 0,
     ) -> None:
-        student = TfidfSVM() if student is None else student
+        student = Stack() if student is None else student
         if not (isinstance(teacher, PromptClassifier) and isinstance(student, Supervised)):
             raise SettingError("The teacher is a PromptClassifier, and the student a baseline.")
         if not (teacher_rows is None or (type(teacher_rows) is int and teacher_rows >= 0)):
