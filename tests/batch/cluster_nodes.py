@@ -7,7 +7,7 @@ from ray.cluster_utils import Cluster
 
 from promptclf.batch.cluster.start import restrained
 
-NODE = {"num_cpus": 1, "resources": {"TPU": 0}, "memory": 5 * 10**9}
+NODE = {"num_cpus": 2, "resources": {"TPU": 0}, "memory": 10**9}  # as on a laptop, one worker holds several CPUs
 QUICK_TO_MISS_A_NODE = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 500}
 
 with restrained():

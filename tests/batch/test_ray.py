@@ -2,9 +2,11 @@ import json
 import os
 import pickle
 import secrets
+import socket
 import subprocess
 import sys
 import threading
+import time
 import zlib
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -35,8 +37,11 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="Ray has no clusters on 
 
 KEY, SECRET = "sk-never-leaves-the-driver", "Zanzibar"
 POINTS = '{"points": [{"missing": "the colour", "question": "Which colour must the zebras be?"}]}'
-TOKEN = {"RAY_AUTH_TOKEN": secrets.token_hex(32)}  # or Ray would write one in the home folder
-PATIENCE = 900
+SETTINGS = {
+    "RAY_AUTH_TOKEN": secrets.token_hex(32),  # or Ray would write one in the home folder
+    "RAY_worker_niceness": "0",  # or the workers would starve on a busy machine
+}
+PATIENCE = 600
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +54,7 @@ def nodes(tmp_path_factory):
     """They have their own home and working folder, so that they find none of the driver's files."""
     home = tmp_path_factory.mktemp("nodes")
     with private_folder() as logs:
-        variables = os.environ | QUIET | TOKEN | {"PROMPTCLF_HOME": str(home), "RAY_TMPDIR": logs}
+        variables = os.environ | QUIET | SETTINGS | {"PROMPTCLF_HOME": str(home), "RAY_TMPDIR": logs}
         command = [sys.executable, Path(__file__).with_name("cluster_nodes.py")]
         with subprocess.Popen(command, cwd=home, env=variables, stdin=-1, stdout=-1, text=True) as process:
             address, pids = json.loads(process.stdout.readline())
@@ -58,7 +63,9 @@ def nodes(tmp_path_factory):
 
 def start(*arguments):
     command = [sys.executable, "-m", "promptclf", *map(str, arguments)]
-    return subprocess.Popen(command, env=os.environ | TOKEN | {"OPENAI_API_KEY": KEY}, stdout=-1, stderr=-1, text=True)
+    return subprocess.Popen(
+        command, env=os.environ | SETTINGS | {"OPENAI_API_KEY": KEY}, stdout=-1, stderr=-1, text=True
+    )
 
 
 def here(*arguments):
@@ -93,8 +100,10 @@ class Stall:
 
     def kill(self, process, victims):
         try:
+            deadline = time.monotonic() + PATIENCE
             while not self.busy.wait(0.1):
                 assert process.poll() is None, process.communicate()
+                assert time.monotonic() < deadline, "The workers were never busy at once."
             found = victims()
             assert found
             for victim in found:
@@ -222,6 +231,25 @@ def test_a_cost_cap_and_a_rate_limit_hold_for_all_workers_together(travel, serve
     assert len(server.requests) == AnswerStore().count() == 20 and max(most) <= 2
 
 
+def test_workers_share_a_request_without_waiting_for_each_other_s_own(travel, server):
+    both = threading.Barrier(2, timeout=60)
+
+    def respond(body):
+        if (text := body["messages"][-1]["content"]) != "boilerplate":
+            both.wait()
+        return text
+
+    def work(own):
+        requests = [Generation([Message("user", text)]) for text in ("boilerplate", own, "boilerplate")]
+        return [reply.text for reply in travel.to_worker(model).generate(requests)]
+
+    server.respond = respond
+    model = StoredModel(load_model("openai:any", base_url=server.url), AnswerStore())
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(work, "ab")) == [["boilerplate", own, "boilerplate"] for own in "ab"]
+    assert len(server.requests) == 3
+
+
 def test_a_worker_without_the_model_s_file_gets_it_and_stores_its_answers_with_the_driver(travel, small_gguf, home):
     Path("own.gguf").write_bytes(small_gguf.read_bytes())
     model = StoredModel(load_model("own.gguf"), AnswerStore("driver.sqlite"))
@@ -262,11 +290,11 @@ def test_an_item_that_kills_its_workers_is_given_up_and_a_result_counts_once():
     assert (tickets.trade(3), tickets.close(3)) == ((True, "b"), 1)
 
 
-def test_a_missing_extra_and_a_wrong_address_are_named(monkeypatch, free_port):
+def test_a_missing_extra_and_a_wrong_address_are_named(monkeypatch):
     Path("a.txt").write_text("Supplier shall deliver the goods.")
-    with start("review", "a.txt", "--top", "0", "--ray", f"127.0.0.1:{free_port()}") as process:
-        [error] = process.communicate(timeout=PATIENCE)[1].splitlines()
-    assert "Cannot join the Ray cluster at 127.0.0.1" in error
+    with socket.socket() as deaf, pytest.raises(cluster.ClusterError, match="Cannot join the Ray cluster at 127"):
+        deaf.bind(("127.0.0.1", 0))
+        review_portfolio("a.txt", top=0, ray=f"127.0.0.1:{deaf.getsockname()[1]}")
     monkeypatch.setitem(sys.modules, "ray", None)
     with pytest.raises(cluster.ClusterError, match=r"pip install 'promptclf\[ray\]'"):
         review_portfolio("a.txt", ray=True)

@@ -74,17 +74,27 @@ class Driver:
         """A request that is on its way for another worker, or for one that has died, is awaited and not sent again."""
         if not isinstance(model, StoredModel):
             return list(model.answer(requests))
-        found = zip(requests, model.lookup(requests), strict=True)
-        keys = {request_key(model.identity, request) for request, reply in found if reply is None}
-        with self._changed:
-            self._changed.wait_for(lambda: self._asking.isdisjoint(keys))
-            self._asking |= keys
-        try:
-            return list(model.also_from(sources).answer(requests))
-        finally:
+        left = {position: request_key(model.identity, request) for position, request in enumerate(requests)}
+        answers = []
+        while left:  # the others go first: contracts share boilerplate, and must not wait for each other's whole batch
             with self._changed:
-                self._asking -= keys
-                self._changed.notify_all()
+                self._changed.wait_for(lambda: not self._asking.issuperset(left.values()))
+                free = [position for position, key in left.items() if key not in self._asking]
+                held = {left[position] for position in free}
+                self._asking |= held
+            try:
+                for place, reply in model.also_from(sources).answer([requests[position] for position in free]):
+                    answers.append((free[place], reply))
+                    self._release(held, {left.pop(free[place])})
+            finally:
+                self._release(held, held)
+        return answers
+
+    def _release(self, held: set[str], keys: set[str]) -> None:
+        with self._changed:
+            self._asking -= held & keys
+            held -= keys
+            self._changed.notify_all()
 
 
 def _piece(path: Path, offset: int) -> bytes:

@@ -58,7 +58,8 @@ class Workers:
 
     def _run(self, size: int, setup: tuple[object, ...]) -> Generator[tuple[int, Any, Exception | None]]:
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-        tickets = ray.data.range(size, override_num_blocks=size)
+        # Not `ray.data.range`, whose tasks would wait for ever for a CPU if workers of several cores hold them all.
+        tickets = ray.data.from_items([{"id": number} for number in range(size)], override_num_blocks=size)
         tickets.context.enable_progress_bars = tickets.context.print_on_execution_start = False
         tickets.context.execution_no_progress_timeout_s = -1  # a contract may take hours
         pool = ray.data.ActorPoolStrategy(size=min(size, self.count), max_tasks_in_flight_per_actor=1)
