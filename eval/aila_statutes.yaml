@@ -5,6 +5,6 @@ systems:
   lexical: {search: lexical}
   dense: {search: dense}
   fused: {search: fused}
-  cross_encoder: {search: fused, reranker: cross_encoder, depth: 10, limit: 10}
+  cross_encoder: {search: fused, reranker: cross_encoder, depth: 8, limit: 10}
   cnn_bilstm: {search: fused, reranker: cnn_bilstm}
-  prompt: {search: fused, reranker: prompt, model: local, depth: 4, limit: 2}
+  prompt: {search: fused, reranker: prompt, model: local, depth: 3, limit: 2}

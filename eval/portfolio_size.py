@@ -5,39 +5,29 @@ import os
 import random
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from data import cuad
 
-from promptclf import load_model
-from promptclf.batch.portfolio import review_portfolio
-from promptclf.models import Model, Request
+from promptclf import load_model, review_portfolio
+from promptclf.batch.portfolio import Result
+from promptclf.models import Model, Request, Usage
 from promptclf.models.base import Answers
-from promptclf.review import Check, Outcome, ReviewContext
-
-
-class Search(Check):
-    """Builds the contract's Chroma collection, as the ambiguity check does once it has questions."""
-
-    name = title = "search"
-
-    def run(self, context: ReviewContext) -> Outcome:
-        context.index.dense(["Which law governs?"], 3)
-        return Outcome([], "A search.", {})
 
 
 class Meter(Model):
+    """It counts CPU time, which a busy machine does not change."""
+
     def __init__(self, model: Model) -> None:
-        self.model, self.identity, self.used = model, model.identity, Counter[str]()
+        self.model, self.identity, self.used = model, model.identity, Usage()
 
     def answer(self, requests: Sequence[Request]) -> Answers:
         started = time.process_time()
         for position, reply in self.model.answer(requests):
-            self.used.update({"requests": 1, "in": reply.usage.prompt_tokens, "out": reply.usage.output_tokens})
+            self.used += reply.usage.model_copy(update={"seconds": 0})
             yield position, reply
-        self.used["seconds"] += time.process_time() - started
+        self.used += Usage(seconds=time.process_time() - started)
 
 
 def memory(folder: Path, contracts: int) -> None:
@@ -49,27 +39,31 @@ def memory(folder: Path, contracts: int) -> None:
             pages = int(Path("/proc/self/statm").read_text().split()[1])
             print(f"after {done} contracts: {pages * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f} MB", flush=True)
 
-    review_portfolio(folder, folder / "reviews", ["all", Search()], top=0, on_result=show)
+    review_portfolio(folder, folder / "reviews", top=0, on_result=show)
 
 
-def tokens(folder: Path, spec: str) -> None:
+def tokens(folder: Path, spec: str, top: int) -> None:
     meter, started = Meter(load_model(spec)), time.process_time()
 
-    def show(result: object) -> None:
+    def show(result: Result) -> None:
         nonlocal started
-        rest = time.process_time() - started - meter.used.pop("seconds", 0)
-        words = len(result.review().text.split())
-        print(f"{words} words: {dict(meter.used)}; {rest:.1f} CPU seconds outside the model", flush=True)
-        meter.used, started = Counter(), time.process_time()
+        used, words = meter.used, len(result.review().text.split())
+        print(
+            f"{words} words: {used.prompt_tokens} tokens read and {used.output_tokens} written; CPU seconds: "
+            f"{used.seconds:.1f} in the model, {time.process_time() - started - used.seconds:.1f} outside it",
+            flush=True,
+        )
+        meter.used, started = Usage(), time.process_time()
 
-    review_portfolio(folder, folder / "reviews", model=meter, store=False, on_result=show)
+    review_portfolio(folder, folder / "reviews", model=meter, store=False, top=top, on_result=show)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=["memory", "tokens"])
     parser.add_argument("--contracts", type=int, help="200 extracts for memory, and 3 whole contracts for tokens")
-    parser.add_argument("--model", default="hf:HuggingFaceTB/SmolLM2-135M-Instruct")
+    parser.add_argument("--model", default="local")
+    parser.add_argument("--top", type=int, default=25)
     options = parser.parse_args()
     texts = [contract["context"] for contract in cuad().values()]
     if options.measure == "memory":  # from the middle, where each contract has words of its own
@@ -79,7 +73,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for number, text in enumerate(texts):
             Path(scratch, f"{number:03}.txt").write_text(text, encoding="utf-8")
-        memory(Path(scratch), len(texts)) if options.measure == "memory" else tokens(Path(scratch), options.model)
+        if options.measure == "memory":
+            memory(Path(scratch), len(texts))
+        else:
+            tokens(Path(scratch), options.model, options.top)
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ def findings(output: Path) -> list[object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to `promptclf review`.")
-    parser.add_argument("--contracts", type=int, default=48)
+    parser.add_argument("--contracts", type=int, default=20)
     parser.add_argument("--top", default="0")
     options, others = parser.parse_known_args()
     if len(os.sched_getaffinity(0)) < 2:

@@ -25,13 +25,13 @@ from promptclf.models.hub import hub_file
 from promptclf.retrieval import Vectors, embedder, embedding
 from promptclf.retrieval.passages import cut
 
-CONTRACTS, STOCK_PASSAGES, SIZES = 25, 256, (40, 400)
+CONTRACTS, STOCK_PASSAGES, SIZES = 15, 192, (40, 400)
 
 
 class Projected:
     """Spares the scaling test ten minutes of embedding. A query is embedded for real, and then projected too.
 
-    A text's vector is the sum of a random one for each of its words, so like texts lie together, as Chroma's graph needs.
+    A text's vector is the sum of a random one for each of its words, so like texts lie together, as real ones do.
     """
 
     name = "projected"
