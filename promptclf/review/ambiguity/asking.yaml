@@ -37,16 +37,17 @@ rules:
       - '(?:in)?(?:adequate|sufficient) (?:remedy|consideration|compensation)'
       - 'sufficient (?:notice|delivery|service)(?= (?:here)?under)'
       - 'sufficiently given'
+      - 'sufficient cause'
       - 'necessary (?:corporate |legal )?(?:power|authority|rights?|action)'
-      - 'appropriate (?:protective|remedy|legal|equitable|relief|court|state|federal|government|regulatory|authorit|address)\w*'
+      - 'appropriate (?:protective|remedy|legal|equitable|relief|court|state|federal|tax|government|regulatory|authorit|address|clause|section)\w*'
       - '(?:normal|usual) rules? of'
       - 'it (?:is|was|becomes) necessary'
       - 'similar (?:\w+ )?(?:laws?|proceedings?|official|import|words|nature|notice|tax\w*)'
       - '(?:terminat\w+|effective)(?: \S+){0,3} (?:immediately|forthwith)'
-      - '(?:immediately|forthwith|promptly) (?:and \w+ )?(?:terminat|preced|previous|follow|prior|before|availab|become|revert|vest|due|expire)\w*'
+      - '(?:immediately|forthwith) (?:and \w+ )?(?:terminat|preced|previous|below|above|follow|prior|before|availab|become|revert|vest|due|expire)\w*'
 
   - find:
-      - '(?:all |its )?(?P<it>(?:(?:commercially|reasonabl[ey]|best|diligent|good.faith|commercial)AND? ?){1,4}(?:efforts?|endeavou?rs?))'
+      - '(?:all |its )?(?P<it>(?:(?:commercially|reasonabl[ey]|best|diligent|good.faith|commercial)AND? ?){1,4}(?:\w+ )??(?:efforts?|endeavou?rs?))'
       - 'efforts (?:that are )?reasonable under the circumstances'
     why: does not say how much must be done
     ask:
@@ -72,11 +73,12 @@ rules:
       - Which failures, or what size of loss, are grave enough to count as a material breach?
   - find:
       - 'material,? (?:obligations?|terms?|provisions?|covenants?|conditions?|duties)'
+    only: '\b(?:breach|default|fail|violat)'
     why: does not say which failures are grave enough
     ask:
       - Which of the contract's provisions count as material, so that breaking one has this effect?
   - find:
-      - 'ENOUGH(?:ANDENOUGH)? (?:(?:prior|advance|written) ){0,3}noti(?:ce|fication)'
+      - 'ENOUGH(?:ANDENOUGH)? (?:(?:prior|advanced?|written) ){0,3}noti(?:ce|fication)'
     unless: 'PERIOD.{0,25}notice|notice.{0,30}PERIOD'
     why: sets no notice period
     ask:
@@ -113,7 +115,7 @@ rules:
     unless: 'PERIOD|agreed|acknowledge'
     why: sets no time limit
     ask:
-      - How many days or hours does “{named}” allow?
+      - In “{where}”, how many days or hours does “{it}” allow?
   - find:
       - 'unreasonabl[ye],? (?:be |\w+ed,? (?:or )?)?(?:withh[eo]ld|refused?|den[iy]\w*|delay\w*)'
       - 'withh[eo]ld (?:\S+ ){0,9}?unreasonably'
@@ -187,7 +189,7 @@ rules:
       - In “{where}”, how much notice of a change must be given, and may the other party refuse it?
   - find:
       - 'periodic(?:ally)?'
-      - 'regularly'
+      - 'regularly(?! scheduled)'
       - 'on an? (?:regular|periodic|ongoing|frequent) basis'
       - 'at (?:regular|reasonable) intervals'
       - '(?<!its )regular (?:reports?|meetings?|updates?|reviews?)'
@@ -206,7 +208,7 @@ rules:
     ask:
       - Which days and hours, in which time zone, does “{it}” cover?
   - find:
-      - '(?:^|(?:shall|will|must|to|and) )(?:\w+ly )?(?:\w+ and )?(?<!efforts to )(?<!effort to )(?P<it>assist|co-?operate)'
+      - '(?:^|(?:shall|will|must|to|and) )(?:\w+ly |also )?(?:\w+ and )?(?<!efforts to )(?<!effort to )(?P<it>assist|co-?operate)'
       - '(?:shall|will) (?P<it>support)'
       - 'reasonably co-?operates'
       - '(?:provide|give|render|furnish|offer)s? (?:\S+ ){0,4}?(?P<it>(?:(?:reasonable|technical|necessary|full|ongoing|marketing|sales) )*(?:assistance|co-?operation|support|training|consultation))(?! services| fee)'
@@ -217,7 +219,6 @@ rules:
       - In “{where}”, which tasks and how many hours are owed{cost}?
   - find:
       - '(?:in (?:all|any) material respects?|(?:substantially|materially) (?:conform|compl[iy]|perform|in accordance)\w*)'
-    only: '\b(?:shall|will|must|fails?|warrants?)\b'
     why: sets no tolerance
     ask:
       - In “{where}”, how large a deviation is tolerated?
@@ -239,6 +240,7 @@ rules:
       - What conduct or content would fall under “{named}”, and who decides?
   - find:
       - '(?:adequate|sufficient|reasonable)(?:AND\w+)? (?:number|quantit\w+|amounts?|suppl\w+|stocks?|inventor\w+|resources|staff|personnel|capacity|facilities|forces|space)'
+    unless: 'reasonable control|force majeure'
     why: sets no quantity
     ask:
       - What number or quantity counts as “{named}”?
@@ -340,7 +342,7 @@ rules:
     ask:
       - In “{where}”, within how many days, and on what criteria, must {it} be given or refused?
   - find:
-      - '(?:all |any )(?:of the )?(?P<it>(?:necessary|required|requisite)NOUN? (?:licen[sc]es|permits|approvals|consents|authori[sz]ations|registrations))'
+      - '(?:all |any |obtain |secure )(?:of the )?(?P<it>(?:necessary|required|requisite)NOUN? (?:licen[sc]es|permits|approvals|consents|authori[sz]ations|registrations))'
     spare: true
     why: does not say which ones
     ask:
@@ -350,7 +352,7 @@ rules:
       - 'and the like'
       - '(?:various|certain|necessary|relevant|pertinent) (?:information|services|products|materials|documents|data|equipment|tools|activities|repairs|reports|records|trade shows|meetings|support)'
       - '(?:such )?other (?:duties|services|tasks)'
-    unless: 'as defined|\bmeans?\b|\binclud|\blike\b|such as'
+    unless: '^nothing|as defined|\bmeans?\b|\binclud|\blike\b|such as'
     spare: true
     why: does not say which ones
     ask:
@@ -361,7 +363,7 @@ rules:
     spare: true
     why: does not say which acts
     ask:
-      - Which further documents or acts can be demanded under the words “{it}”{cost}?
+      - Which further documents or acts can be demanded under the wording “{it}”{cost}?
   - find:
       - '(?:as|if|when|where) (?:is |may be )?(?:reasonably )?(?:necessary|needed|appropriate|required(?=[.,;)]))(?![ ](?:to|by|under|in|or|and))'
     spare: true
@@ -389,12 +391,15 @@ rules:
   - find:
       - '(?:reasonably )?(?:necessary|needed)(?:AND(?:appropriate|desirable|advisable|proper))*(?= (?:to|for|in) )'
       - 'need.to.know'
+    unless: '\b(?:court|tribunal|proceeding|power|acknowledge)s?\b'
     spare: true
     why: does not say who decides what is needed
     ask:
       - In “{where}”, who decides what is needed, and by what test?
   - find:
       - 'DISCRETION'
+    unless: 'PERIOD.{0,25}notice|\boption\b'
+    only: 'DUTY|\bmay\b|right to'
     spare: true
     why: leaves the decision to one side
     ask:
@@ -424,17 +429,11 @@ rules:
   - find:
       - '(?:ordinary|normal) course(?: of (?:\w+ )?business)?'
       - '(?:customar(?:y|ily)|usual|normal)NOUN{1,2}'
+    unless: 'insolven|bankrupt|receiver'
     spare: true
     why: relies on a practice that it does not describe
     ask:
       - What counts as “{named}”, and whose practice is the benchmark?
-  - find:
-      - 'reasonably (?:be )?(?:expected|foreseeable|likely|should|anticipated)'
-      - 'reasonable (?:basis|grounds|belief)'
-    spare: true
-    why: gives no test
-    ask:
-      - In “{where}”, what evidence is enough to show that, and from whose standpoint?
   - find:
       - 'reasonably (?:be )?(?:request|requir|specif|direct)\w*'
     spare: true
@@ -442,8 +441,8 @@ rules:
     ask:
       - In “{where}”, what can be demanded, and on what grounds may a demand be refused?
   - find:
-      - '(?:commercially )?(?:un)?reasonable(?:AND\w+)?NOUN{1,2}'
-      - 'reasonably(?: be)? [a-z]+'
+      - '(?:commercially )?(?:un)?reasonable(?! basis| grounds| belief| determination| (?:\w+ ){0,3}request)(?:AND\w+)?NOUN{1,2}'
+    only: 'DUTY|\bmay\b'
     spare: true
     why: gives no test
     ask:
@@ -456,18 +455,11 @@ rules:
     ask:
       - In “{where}”, what conduct would fall short of good faith?
   - find:
-      - 'material(?= (?:\w+ )?(?:respect|way|information|fact|liabilit|expense|action|contract|agreement))\w*'
+      - 'material(?= (?:\w+ )?(?:way|information|fact|liabilit|expense|action|contract|agreement))\w*'
     spare: true
     why: sets no threshold
     ask:
       - What measurable threshold applies to “{named}”?
-  - find:
-      - '(?:or|and|other) (?P<it>(?:similar|comparable|equivalent)NOUN{1,2})'
-    unless: 'pdf|facsimile|\bbond\b|refer to|bankrupt'
-    spare: true
-    why: does not say how alike
-    ask:
-      - In “{where}”, what else counts as “{it}”, and by which features?
   - find:
       - 'prominent(?:ly)?'
     spare: true
@@ -476,7 +468,7 @@ rules:
       - In “{where}”, what size and position count as prominent?
   - find:
       - '(?:im)?proper(?:ly)?(?: (?:and|or) \w+)?NOUN{1,2}'
-      - '(?:in)?appropriate(?: (?:and|or) \w+)?NOUN{0,2}'
+      - '(?:in)?appropriate(?: (?:and|or) \w+)?NOUN{1,2}'
       - '(?:in)?(?:adequate|sufficient)(?:ly)?NOUN{1,2}'
       - 'qualified(?! to)NOUN{1,3}'
     unless: 'postage|sufficiently given'
@@ -485,7 +477,8 @@ rules:
     ask:
       - In “{where}”, by what standard is “{it}” judged, and by whom?
   - find:
-      - '(?:timely|prompt)'
+      - 'timely'
+      - 'prompt(?= \w)(?! (?:the|an?|any|or)\b)'
     spare: true
     why: sets no time limit
     ask:
@@ -497,4 +490,3 @@ rules:
     why: does not say how often
     ask:
       - How often {must}?
-      - In “{where}”, how often can this happen, and on what notice?

@@ -10,13 +10,13 @@ _LAST_COMMA = re.compile(rf"(,{_ITEM}),(?= (?:and|or|and/or) )")
 BREAK = re.compile(
     r";|:(?!\d)|\.(?!\S)(?<!Inc\.)(?<!\.[A-Z]\.)"
     rf"|,(?!\d|(?:{_ITEM},){{0,4}}{_ITEM},? (?:and|or|and/or) )"  # not a comma between short items
-    r"|\s\((?!\$?\d[\d,.%]*\))|(?<![\d%])\)"  # nor the brackets in "ten (10) days"
+    r"|\s\((?!\$?\d[\d,.%]*\))|(?<![\d%])(?<!\(s)\)"  # nor the brackets in "ten (10) days"
     r"|(?<=\s)(?:provided,? (?:that|however)|unless|except|in order|so (?:that|as)|but|including|as soon as"
     r"|(?:to|for|in|under) which|to the extent"
     r"|(?:and|or) (?:that )?(?:the |each |it )?(?:[A-Z]\w* ){0,2}(?:shall|will|may|must|agrees))\b"
 )
 LOOSE = re.compile(  # a stretch cannot end on these
-    r"(?i)and|or|and/or|if|following|to|in|into|on|at|by|for|from|with\w*|under|upon|as|that|after|of|the|an?|any|all"
+    r"(?i)and|or|and/or|if|following|to|in|into|on|at|by|for|from|with\w*|under|upon|as|that|after|of|the|(?-i:a)|an|any|all"
     r"|its|their|this|these|such|is|are|be|been|which|except|unless|not|than|prior|pursuant|subject|set|forth"
     r"|connection|respect|accordance|compliance|shall|will|must|may|have|has|then|each|other|event|but"
 )
@@ -25,10 +25,10 @@ _JOINT = re.compile(  # and it can be cut before these
     r"|where|regarding|concerning|relat(?:ing|ed)|arising|throughout|through|against|(?:and|or) to)\b"
 )
 _DANGLING = re.compile(r"[a-z]+(?:[^e]ed|ly)|arising|relating|made|given|held|due|necessary|available|applicable")
-_INNER = re.compile(r"\b(?:that|whether|what|how)\b")  # opens a clause whose verb a cut may lose
+_INNER = re.compile(r"\b(?:that|whether|what|how|which|who)\b")  # opens a clause whose verb a cut may lose
 _RUNS_ON = re.compile(r",(?! *(?:which|provided|including|but|at|unless|except|if|subject|and|in|with|upon|as)\b)")
 _OPENER = re.compile(r"the|an?|any|all|such|its|each|to|shall|will|may|must")
-_ENDS = ("to", "and", "or", "that", "because")
+_ENDS = ("to", "and", "or", "that", "because", "then")
 _IDLE = re.compile(r"(?i)and|or|and/or|but|that|which|then|\W+|[\d.]+|\w\.|\(?\w{1,3}\)")
 
 
@@ -40,8 +40,8 @@ def head(text: str) -> str | None:
     if len(words) > MOST_WORDS or _RUNS_ON.match(text, len(clause)):
         joints = [at for at in range(4, MOST_WORDS + 1) if _JOINT.match(" ".join(words[at : at + 3]))]
         words = words[: joints[-1] if joints else 0]
-        if _INNER.search(" ".join(words)):
-            return None
+        if inner := _INNER.search(kept := " ".join(words)):
+            words = kept[: inner.start()].split() if inner[0] in ("which", "who") else []
         while len(words) > 2 and (_DANGLING.fullmatch(words[-1]) or LOOSE.fullmatch(words[-1])):
             words.pop()
     kept = " ".join(words) if words[-2:] == ["the", "other"] else _trimmed(words)
@@ -50,13 +50,15 @@ def head(text: str) -> str | None:
 
 def complement(after: str) -> str:
     """The words that complete a phrase, as " of the assets" does "a significant part"."""
-    words = _tail(after, SIDE).removesuffix(" …").split(" ") if after.startswith(" ") else []
+    words = _tail(after.partition(", ")[0], SIDE).removesuffix(" …").split(" ") if after.startswith(" ") else []
     ends = (at for at, word in enumerate(words) if _JOINT.fullmatch(word) or word in _ENDS or (word == "a" and at > 2))
     return _trimmed(words[: next((at for at in ends if at > 2 or words[at] not in ("in", "with")), None)])
 
 
 def quotation(before: str, phrase: str, after: str) -> str:
     """The phrase's clause, and more if that is very short. An ellipsis marks a cut in mid-clause."""
+    if not BREAK.split(before)[-1].strip() and (comma := after.find(", ", 0, 50)) > 0:  # "Promptly after that, A shall"
+        phrase, after = phrase + after[:comma], after[comma:]
     if after.startswith(", ") and len(BREAK.split(before)[-1].split()) < 4 and (rest := _tail(after[1:], SIDE)):
         phrase, after = f"{phrase},{rest}", ""  # an aside, such as "if necessary"
     tail = _tail(after, SIDE + 2)
@@ -79,7 +81,7 @@ def _tail(after: str, most: int) -> str:
     if len(words) <= most + 3:
         return _trimmed(words)
     joints = [at for at in range(3, most + 2) if _JOINT.match(words[at]) or words[at] in ("and", "or", "that")]
-    return _trimmed(words[: joints[-1] if joints else most]) + " …"
+    return _trimmed(words[: joints[-1] if joints else most + 3]) + " …"
 
 
 def _trimmed(words: list[str]) -> str:

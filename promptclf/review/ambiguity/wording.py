@@ -9,7 +9,7 @@ _ASIDE = re.compile(r"\s*\((?!\$?\d[\d,.%]*\))[^()]*\)")  # not the figure in "t
 _OPENING = re.compile(r".*(?:[,;:)]|\b(?:that(?! party)|then|if|but|when|where|event|case))\s")
 _NO_SUBJECT = re.compile(
     r"(?i)^(?:it|they|there|no|neither|nothing|and|or|in|upon|at|on|to|with|before|after)\b"
-    r"|\b(?:which|who|is|are|has)\b"
+    r"|\b(?:which|who|is|are|has|as$)\b"
 )
 _ARTICLE = re.compile(r"^(?:The|Each|Either|Any|All|Such|This|These|Both|An?|Your?|We|One|Two|His|Her|Its|Our)\b")
 _TRYING = re.compile(r"^(?:then )?(?:use|make) .{0,40}?(?:efforts?|endeavou?rs) to ")
