@@ -44,7 +44,8 @@ rules:
       - 'it (?:is|was|becomes) necessary'
       - 'similar (?:\w+ )?(?:laws?|proceedings?|official|import|words|nature|notice|tax\w*)'
       - '(?:terminat\w+|effective)(?: \S+){0,3} (?:immediately|forthwith)'
-      - '(?:immediately|forthwith) (?:and \w+ )?(?:terminat|preced|previous|below|above|follow|prior|before|availab|become|revert|vest|due|expire)\w*'
+      - 'immediately following'
+      - '(?:immediately|forthwith|promptly) (?:and \w+ )?(?:terminat|preced|previous|below|above|prior|before|availab|become|revert|vest|due|expire)\w*'
 
   - find:
       - '(?:all |its )?(?P<it>(?:(?:commercially|reasonabl[ey]|best|diligent|good.faith|commercial)AND? ?){1,4}(?:\w+ )??(?:efforts?|endeavou?rs?))'

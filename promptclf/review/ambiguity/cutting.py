@@ -59,7 +59,8 @@ def quotation(before: str, phrase: str, after: str) -> str:
     """The phrase's clause, and more if that is very short. An ellipsis marks a cut in mid-clause."""
     if not BREAK.split(before)[-1].strip() and (comma := after.find(", ", 0, 50)) > 0:  # "Promptly after that, A shall"
         phrase, after = phrase + after[:comma], after[comma:]
-    if after.startswith(", ") and len(BREAK.split(before)[-1].split()) < 4 and (rest := _tail(after[1:], SIDE)):
+    rest = _tail(after[1:], SIDE) if after.startswith(", ") else ""
+    if len(BREAK.split(before)[-1].split()) < 4 and len(rest.split()) > 2:
         phrase, after = f"{phrase},{rest}", ""  # an aside, such as "if necessary"
     tail = _tail(after, SIDE + 2)
     starts = [0, *(edge.end() for edge in BREAK.finditer(before))]
