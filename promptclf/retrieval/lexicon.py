@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,11 +29,15 @@ _SORTED = 5_000_000  # words at a time, which bounds the memory that sorting tak
 
 def stems(texts: Sequence[str]) -> list[list[str]]:
     """Each text's stemmed words, without stop words."""
-    return [[stem for stem, code in map(_stemmed, _WORD.findall(text.lower())) if not code & 1] for text in texts]
+    return [[stem for stem, code in _words(text) if not code & 1] for text in texts]
 
 
 def encode(text: str) -> Words:
-    return np.array([_stemmed(word)[1] for word in _WORD.findall(text.lower())], "<u4")
+    return np.array([code for _, code in _words(text)], "<u4")
+
+
+def _words(text: str) -> Iterator[tuple[str, int]]:
+    return map(_stemmed, _WORD.findall(normalize("NFC", text.lower())))
 
 
 @lru_cache(maxsize=200_000)
@@ -40,6 +45,7 @@ def _stemmed(word: str) -> tuple[str, int]:
     import Stemmer
     from bm25s.stopwords import STOPWORDS_EN_PLUS
 
+    word = normalize("NFKC", word)  # a PDF's ligatures. On a whole text, this would join "™" to its word
     stem = Stemmer.Stemmer("english").stemWord(word)  # one of its own, since threads may not share one
     return stem, zlib.crc32(stem.encode()) & ~1 | (word in STOPWORDS_EN_PLUS)
 

@@ -50,3 +50,7 @@ def test_stems_are_those_of_bm25s(example):
 def test_the_best_are_above_zero_and_equals_keep_their_order():
     assert best(np.array([1.0, 0, 2, 1, 1]), 3).tolist() == [2, 0, 3]
     assert best(np.array([0.0, 1]), 5).tolist() == [1]
+
+
+def test_a_word_is_the_same_however_it_is_encoded():
+    assert stems(["Con\ufb01dential cafe\u0301 Acme™"]) == stems(["confidential café acme"])

@@ -162,6 +162,8 @@ def test_rows_of_a_table_are_documents(tmp_path):
     assert "--column" in index.update(table).errors[0] and first(index, "rent").document == "A1"
     index.update(table, column="body", name_column="name")
     assert [hit.document for hit in index.search("rent Ohio")] == ["B1"]
+    table.write_text("id,text\nC1,\n")
+    assert "no row with any text" in index.update(table).errors[0] and index.search("rent") == []
 
 
 def test_embeddings_can_be_added_later(contracts, tmp_path):

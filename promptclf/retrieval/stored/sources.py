@@ -52,7 +52,9 @@ def version_of(path: Path, columns: Columns) -> str:
 def read_documents(path: Path, columns: Columns) -> list[Document]:
     try:
         if is_table(path):
-            return list(_rows(path, columns))
+            if rows := list(_rows(path, columns)):
+                return rows
+            raise DocumentError(f"{path} has no row with any text.")
         contract = read_contract(path)
         return [Document(contract.name, None, contract.text, cut(contract))]
     except PromptclfError:
