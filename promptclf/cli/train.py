@@ -47,7 +47,7 @@ def train(
     ] = None,
     teacher_rows: Annotated[
         str | None,
-        Option(metavar="N|all", help="The most unlabelled rows that the teacher reads, from 0: 300 by default."),
+        Option(metavar="N|all", help="The most unlabelled rows that the teacher reads: 300 by default."),
     ] = None,
     write: Annotated[int, Option(metavar="N", help="Have the teacher write examples, up to N rows a label.")] = 0,
     method: Annotated[str, Option(help="The teacher's method (see `promptclf methods`) or a .j2 file.")] = "auto",

@@ -68,6 +68,7 @@ class Similarity:
     def __init__(self, task: Task, pool: Pool) -> None:
         self.task, self.pool = task, pool
         self._has = np.array([[label in row.labels for row in pool.rows] for label in task.labels], bool)
+        self._choice = not (task.multi_label or task.yes_no)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Similarity, (self.task, self.pool)
@@ -87,7 +88,7 @@ class Similarity:
     def described(self, texts: Texts) -> NDArray[np.float64]:
         """The part of the scores that comes from the labels' own words."""
         scores = texts.likeness(self._claims)
-        if not (self.task.multi_label or self.task.yes_no):
+        if self._choice:
             scores += NAME_WEIGHT * mentions(texts.texts, self.task.labels)
         return scores
 
@@ -98,8 +99,10 @@ class Similarity:
             for position, unusable in enumerate(barred):
                 likeness[position, list(unusable)] = -np.inf
             for column, has in enumerate(self._has):
-                lead = _closest(likeness[:, has]) - RIVAL_WEIGHT * _closest(likeness[:, ~has])
-                scores[:, column] += EXAMPLE_WEIGHT * lead
+                own = _closest(likeness[:, has])
+                if self._choice:  # the description stands in, or a label with no row would lose to any that has one
+                    own = np.maximum(own, scores[:, column])
+                scores[:, column] += EXAMPLE_WEIGHT * (own - RIVAL_WEIGHT * _closest(likeness[:, ~has]))
         return np.asarray(CEILING * np.tanh(scores / CEILING))
 
     @cached_property

@@ -195,6 +195,14 @@ def test_only_a_plain_prompt_has_a_brief(reader):
         assert [bool(request.brief) for request in model.asked if isinstance(request, Decision)] == [plain]
 
 
+def test_blend_keeps_a_label_with_no_row_on_its_shortlist(reader):
+    labels = Task.load("ledgar").labels[:30]
+    texts = [f"The company shall pay the employee each month under part {number}." for number in range(30)]
+    fitted = PromptClassifier("ledgar", model=reader(), calibration_rows=0).fit(texts, labels)
+    [prediction] = fitted.classify(["The company shall give the employee twenty days of paid vacation each year."])
+    assert prediction.labels == ["Vacations"]
+
+
 def test_blend_shortlists_many_labels_by_likeness_but_offers_a_hosted_model_all(reader, server):
     text = "These promises survive the closing."
     [prediction] = PromptClassifier("ledgar", model=(model := reader())).classify([text])

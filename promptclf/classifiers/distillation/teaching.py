@@ -21,7 +21,8 @@ from promptclf.prompting.thresholds import highest
 ROUND = 50  # rows at least. A later round is a quarter of what has been read
 CONFIDENT = 0.6  # the probability from which self-training labels a row
 DECISIVE = 0.9  # a teacher that is typically so sure of its answers is never overruled
-LEAST_TRUST = 0.01
+GUESSING = 0.2  # one that is no surer than this mostly repeats its bias, which adds up over many rows
+LEAST_TRUST = 0.001
 FEW_ROWS = 50
 
 
@@ -96,7 +97,8 @@ class Teaching:
             return 1.0
         own = [(a.raw_probabilities or {}).get(label, 1.0) for a in answers for label in a.labels or ()]
         sureness = float(np.median(own)) if own else 1.0
-        return 1.0 if sureness >= DECISIVE else max(sureness**2, LEAST_TRUST)
+        lead = max(sureness - GUESSING, 0) / (1 - GUESSING)
+        return 1.0 if sureness >= DECISIVE else max(lead**2, LEAST_TRUST)
 
     def _beliefs(self) -> Floats:
         answers, labels, trust = self._answered, self.task.labels, self._trust()
