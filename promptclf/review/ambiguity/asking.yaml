@@ -38,6 +38,7 @@ rules:
       - 'sufficient (?:notice|delivery|service)(?= (?:here)?under)'
       - 'sufficiently given'
       - 'sufficient cause'
+      - 'due diligence'
       - 'necessary (?:corporate |legal )?(?:power|authority|rights?|action)'
       - 'appropriate (?:protective|remedy|legal|equitable|relief|court|state|federal|tax|government|regulatory|authorit|address|clause|section)\w*'
       - '(?:normal|usual) rules? of'
@@ -468,7 +469,7 @@ rules:
     ask:
       - In “{where}”, what size and position count as prominent?
   - find:
-      - '(?:im)?proper(?:ly)?(?: (?:and|or) \w+)?NOUN{1,2}'
+      - '(?:im)?proper(?: (?:and|or) \w+)?NOUN{1,2}'
       - '(?:in)?appropriate(?: (?:and|or) \w+)?NOUN{1,2}'
       - '(?:in)?(?:adequate|sufficient)(?:ly)?NOUN{1,2}'
       - 'qualified(?! to)NOUN{1,3}'

@@ -25,7 +25,7 @@ _JOINT = re.compile(  # and it can be cut before these
     r"|where|regarding|concerning|relat(?:ing|ed)|arising|throughout|through|against|(?:and|or) to)\b"
 )
 _DANGLING = re.compile(r"[a-z]+(?:[^e]ed|ly)|arising|relating|made|given|held|due|necessary|available|applicable")
-_INNER = re.compile(r"\b(?:that|whether|what|how|which|who)\b")  # opens a clause whose verb a cut may lose
+_INNER = re.compile(r"\b(?:that|whether|what|how|which|who|if|when)\b")  # opens a clause whose verb a cut may lose
 _RUNS_ON = re.compile(r",(?! *(?:which|provided|including|but|at|unless|except|if|subject|and|in|with|upon|as)\b)")
 _OPENER = re.compile(r"the|an?|any|all|such|its|each|to|shall|will|may|must")
 _ENDS = ("to", "and", "or", "that", "because", "then")
@@ -41,7 +41,7 @@ def head(text: str) -> str | None:
         joints = [at for at in range(4, MOST_WORDS + 1) if _JOINT.match(" ".join(words[at : at + 3]))]
         words = words[: joints[-1] if joints else 0]
         if inner := _INNER.search(kept := " ".join(words)):
-            words = kept[: inner.start()].split() if inner[0] in ("which", "who") else []
+            words = kept[: inner.start()].split() if inner[0] in ("which", "who", "if", "when") else []
         while len(words) > 2 and (_DANGLING.fullmatch(words[-1]) or LOOSE.fullmatch(words[-1])):
             words.pop()
     kept = " ".join(words) if words[-2:] == ["the", "other"] else _trimmed(words)

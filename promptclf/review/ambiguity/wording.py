@@ -6,7 +6,7 @@ from promptclf.review.ambiguity.cutting import BREAK, LOOSE, MOST_WORDS, complem
 
 _MODAL = re.compile(r"\b(?:shall|will|must|may|(?:agree|undertake)s? to|(?:has|have|reserves) the right to)\b")
 _ASIDE = re.compile(r"\s*\((?!\$?\d[\d,.%]*\))[^()]*\)")  # not the figure in "ten (10) days"
-_OPENING = re.compile(r".*(?:[,;:)]|\b(?:that(?! party)|then|if|but|when|where|event|case))\s")
+_OPENING = re.compile(r".*(?:[,;:)]|\b(?:that(?! [Pp]arty)|then|if|but|when|where|event|case))\s")
 _NO_SUBJECT = re.compile(
     r"(?i)^(?:it|they|there|no|neither|nothing|and|or|in|upon|at|on|to|with|before|after)\b"
     r"|\b(?:which|who|is|are|has|as$)\b"
