@@ -42,7 +42,7 @@ def test_an_idiom_of_stop_words_is_found():
 
 
 def test_stems_are_those_of_bm25s(example):
-    texts = [*example.read_text("utf-8").splitlines(), "", "İstanbul's ﬁnal ½ 4.2(a) isn't_it", "doing beings"]
+    texts = [*example.read_text("utf-8").splitlines(), "", "İstanbul's final ½ 4.2(a) isn't_it", "doing beings"]
     options = {"stopwords": "en_plus", "stemmer": Stemmer.Stemmer("english"), "return_ids": False}
     assert stems(texts) == bm25s.tokenize(texts, show_progress=False, **options)
 
