@@ -1,7 +1,7 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint reference
 
 demo: .venv/.installed
 	$(BIN)/promptclf review examples/sponsorship-agreement.txt
@@ -14,6 +14,9 @@ lint: .venv/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict promptclf
 	$(BIN)/lint-imports
+
+reference: .venv/.installed
+	$(BIN)/python -m typer --app app promptclf.cli utils docs --name promptclf --title Commands --output docs/commands.md
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
