@@ -10,9 +10,10 @@ from pathlib import Path
 from promptclf.batch.cluster import address_of
 from promptclf.batch.shared_rows import predictions_on_ray
 from promptclf.classifiers import Classifier
-from promptclf.classifiers.labelled import TEXT_COLUMNS, Inputs
+from promptclf.classifiers.labelled import Inputs
 from promptclf.documents import read_contract
 from promptclf.documents.tables import Row, Table, is_table, read_table, write_table
+from promptclf.documents.tables.columns import TEXT_COLUMNS
 from promptclf.errors import SettingError
 from promptclf.models import Usage
 from promptclf.models.store import Source

@@ -29,7 +29,7 @@ _RULES: dict[str, tuple[Any, str]] = {
     **dict.fromkeys(("precision", "recall"), (_Target | None, "above 0 and below 1, such as 0.95")),
     **dict.fromkeys(("epochs", "patience", "batch_size", "hidden", "dimensions", "adapt_epochs", "size"), _COUNT),
     **dict.fromkeys(("characters", "frozen", "allow_pickle", "prefit", "abstain"), _Switch),
-    "model": (InstanceOf[str] | InstanceOf[os.PathLike] | InstanceOf[Model], "a model's spec or a Model"),
+    "model": (InstanceOf[str] | InstanceOf[os.PathLike[str]] | InstanceOf[Model], "a model's spec or a Model"),
     "shots": _whole(0, 1000, optional=True),
     "selection": (Literal["auto", "fixed", "nearest"], "auto, fixed or nearest"),
     "shortlist": _whole(2, 1000, optional=True),

@@ -87,7 +87,7 @@ class Leaderboard(ABC):
         names = list(combinations([standing.system for standing in self.standings], 2))
         tests = [self._paired(*pair) for pair in names]
         columns = zip(names, tests, holm([p for _, _, p in tests]), strict=True)
-        return [Pair(*pair, *test, corrected) for pair, test, corrected in columns]
+        return [Pair(first, second, *test, corrected) for (first, second), test, corrected in columns]
 
     def titled(self, standing: Standing) -> str:
         """Its name, with the size of its sample if it saw only one."""

@@ -112,7 +112,7 @@ def _check(name: str, task: Task, protocol: Protocol) -> None:
 
 def known_mean(values: Array) -> Array:
     """Of each row, without its NaNs."""
-    known = (~np.isnan(values)).sum(axis=1)
+    known = (~np.isnan(values)).sum(axis=1).astype(float)
     return np.where(known > 0, _ratio(np.nansum(values, axis=1), known), np.nan)
 
 

@@ -118,7 +118,7 @@ def text_key(row: Row) -> Hashable:
 
 def training_sample(rows: Sequence[Row], size: int, seed: int) -> list[Row]:
     """At random, as labelling would find them. A smaller sample is part of a larger."""
-    return [rows[position] for position in sorted(np.random.default_rng(seed).permutation(len(rows))[:size])]
+    return [rows[position] for position in sorted(np.random.default_rng(seed).permutation(len(rows))[:size].tolist())]
 
 
 def _by_contract(rows: Sequence[Row], folds: int | None, seed: int) -> list[tuple[list[Row], list[Row]]]:

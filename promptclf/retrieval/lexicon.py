@@ -130,7 +130,7 @@ class Lexicon:
         levels = []
         for level, lengths in zip(zip(*parts, strict=True), (sizes, np.bincount(owners, sizes)), strict=True):
             holding, texts, counts = map(np.concatenate, zip(*level, strict=True))
-            relative = (lengths * len(lengths) / max(lengths.sum(), 1)).astype(np.float32)
+            relative = (lengths * len(lengths) / max(int(lengths.sum()), 1)).astype(np.float32)
             levels.append(Postings(np.r_[0, np.cumsum(holding)], texts, counts, relative))
         return cls(np.concatenate(terms), numbers, owners, np.flatnonzero(np.r_[_changes(owners), True]), *levels)
 
@@ -160,8 +160,10 @@ class Lexicon:
         def mapped(name: str) -> Any:
             return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
 
-        levels = {level: Postings(*(mapped(f"{level}.{f.name}") for f in fields(Postings))) for level in _LEVELS}
-        return cls(**{name: mapped(name) for name in _ARRAYS} | levels)
+        parts = {name: mapped(name) for name in _ARRAYS}
+        for level in _LEVELS:
+            parts[level] = Postings(*(mapped(f"{level}.{f.name}") for f in fields(Postings)))
+        return cls(**parts)
 
 
 _ARRAYS, _LEVELS = ("terms", "numbers", "owners", "firsts"), ("passages", "documents")

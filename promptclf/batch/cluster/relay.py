@@ -18,7 +18,7 @@ class _Relay:
 
     async def ask(self, call: bytes) -> bytes:
         number = next(self._numbers)
-        answer = self._waiting[number] = asyncio.get_running_loop().create_future()
+        answer = self._waiting[number] = asyncio.Future[bytes]()
         self._calls.put_nowait((number, call))
         return await answer
 

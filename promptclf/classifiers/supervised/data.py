@@ -88,7 +88,7 @@ def read_training(X: Any, y: Any, task: TaskSpec, groups: Any) -> tuple[Task, Co
     return loaded, coding, data
 
 
-def class_weights(counts: Floats, others: Floats | float, balance: float) -> Floats:
+def class_weights(counts: NDArray[Any], others: NDArray[Any] | float, balance: float) -> Floats:
     """How much a label's row counts against another row: the same at balance 0, and by its rarity at 1."""
     return np.asarray((np.maximum(others, 1) / np.maximum(counts, 1)) ** balance)
 

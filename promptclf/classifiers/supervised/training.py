@@ -88,7 +88,7 @@ def train_classifier(
 def take_turns(lengths: Sequence[int], truth: Truth, epochs: int) -> list[list[int]]:
     """Groups of rows, of which an epoch reads one each. Plentiful rows with no label share a place, by length."""
     labelled = truth.any(axis=1)
-    size = min(math.ceil((~labelled).sum() / (UNLABELLED * max(labelled.sum(), 1))), epochs)
+    size = min(math.ceil((~labelled).sum() / (UNLABELLED * max(int(labelled.sum()), 1))), epochs)
     if size < 2:
         return [[row] for row in range(len(truth))]
     plain = sorted(np.flatnonzero(~labelled).tolist(), key=lengths.__getitem__)

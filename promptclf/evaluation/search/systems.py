@@ -66,7 +66,7 @@ class Searcher:
             self._reranker = TrainedReranker.train(judgements, self._given.epochs, self._seed, progress)
             run.labels, run.training_seconds = len(judgements), time.perf_counter() - started
         elif self._given.reranker:
-            model = self._model and StoredModel(self._model.load(progress), AnswerStore())
+            model = StoredModel(self._model.load(progress), AnswerStore()) if self._model else None
             self._reranker = load_reranker(self._given.reranker, model)
 
     def rank(self, index: Index, collection: Collection, query: str) -> Ranked:

@@ -1,4 +1,4 @@
-"""How a query's words and meaning are weighed. docs/results.md says what the weights were chosen on.
+"""How a query's words and meaning are weighed. docs/results-portfolio.md says what the weights were chosen on.
 
 Each word of a short query was chosen, while most words of a long one are incidental, and blur its vector.
 """
@@ -18,7 +18,7 @@ def weighting_for(words: Words, lexicon: Lexicon) -> Weighting:
     """
     length, unlike = _length(words), 0.0
     if length:
-        held = lexicon.scores(words, lexicon.documents, Weighting(rarity=0)).max() / max(np.sum(~words & 1), 1)
+        held = lexicon.scores(words, lexicon.documents, Weighting(rarity=0)).max() / max(int(np.sum(~words & 1)), 1)
         unlike = length * float(np.interp(held, [_UNLIKE, _ALIKE], [1, 0]))
     return Weighting(
         pairs=0.3 + 0.2 * length,

@@ -9,7 +9,7 @@ from promptclf.task import Task
 
 _WORDS = dict.fromkeys(["ambiguous", "yes", "true", "1"], True)
 _WORDS |= dict.fromkeys(["not ambiguous", "clear", "no", "false", "0"], False)
-_LABELS: dict[object, bool] = {True: True, False: False, **_WORDS}
+_LABELS = dict[object, bool]([(True, True), (False, False), *_WORDS.items()])
 
 
 def truths(labels: Iterable[object]) -> list[bool]:

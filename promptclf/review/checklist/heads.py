@@ -80,7 +80,7 @@ def rank_features(pieces: Sequence[Piece], scores: Scores) -> tuple[NDArray[np.i
     )
     rows, points = np.argsort(-best, axis=0, kind="stable")[:RANKED], np.arange(own.shape[1])
     ranks, columns = np.indices(rows.shape)
-    parts = [np.stack(logits, -1)[rows, points] / 4, forms[rows], np.log1p(ranks)[..., None]]
+    parts = [np.stack(logits, -1)[rows, points] / 4, forms[rows], np.expand_dims(np.log1p(ranks), -1)]
     return rows, np.concatenate([*parts, np.eye(len(points))[columns]], axis=-1)
 
 
