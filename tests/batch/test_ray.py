@@ -30,6 +30,7 @@ from promptclf.classifiers.supervised.catalogue import baseline
 from promptclf.cli import app
 from promptclf.errors import CostLimitError
 from promptclf.models import AnswerStore, CappedModel, Decision, Generation, Message, StoredModel, load_model
+from promptclf.models.local.model import LocalModel
 from promptclf.models.specs import is_hosted
 from promptclf.progress import no_progress
 
@@ -174,8 +175,8 @@ def test_rows_stay_in_order_when_a_node_is_lost(nodes, server):
 def test_our_own_cluster_runs_a_local_model_on_loopback_and_leaves_nothing(small_gguf, home):
     Path("deals").mkdir()
     Path("deals/a.txt").write_text(f"{SECRET} shall deliver the goods promptly.")
-    options = {"checks": "ambiguity", "method": "direct", "model": small_gguf, "store": False}
-    review_portfolio("deals", "alone", **options)
+    options = {"checks": "ambiguity", "method": "direct", "store": False}
+    review_portfolio("deals", "alone", model=LocalModel(small_gguf), **options)  # one that has written rounds otherwise
     arguments = ["--checks", "ambiguity", "--method", "direct", "--model", small_gguf, "--no-store"]
     addresses, started, programs = set(), set(), set()
     with start("review", "--ray", "deals", *arguments) as process, ThreadPoolExecutor(1) as pool:
