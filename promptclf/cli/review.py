@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from promptclf.cli import asking
 from promptclf.cli.options import Ray, read_price
 from promptclf.cli.terminal import complain, interruptible, one_line, progress_display
 from promptclf.errors import CostLimitError, SettingError
@@ -47,7 +48,7 @@ def review(
     model: Annotated[
         str, Option(help="local, PATH.gguf, hf:OWNER/REPO[/FILE.gguf], openai:NAME or transformers:OWNER/REPO.")
     ] = "local",
-    base_url: Annotated[str | None, Option(help="The server for openai:NAME.")] = None,
+    base_url: asking.BaseUrl = None,
     top: Annotated[
         str, Option(metavar="N|all", help="How many ambiguous sentences the model examines. With 0, no check uses it.")
     ] = "25",
@@ -61,9 +62,9 @@ def review(
         Path | None, Option(help="An ambiguity scorer that you fitted, in place of the shipped one.")
     ] = None,
     store: Annotated[bool, Option(help="Keep the model's answers, so that no request is made twice.")] = True,
-    max_cost: Annotated[float | None, Option(help="Stop before spending more US dollars than this.")] = None,
-    price: Annotated[str | None, Option(metavar="IN,OUT", help="US dollars a million tokens.")] = None,
-    concurrency: Annotated[int | None, Option(help="The most requests in flight.")] = None,
+    max_cost: asking.MaxCost = None,
+    price: asking.Price = None,
+    concurrency: asking.Concurrency = None,
     ray: Ray = None,
 ) -> None:
     """Find what is risky, conflicting or unclear in a contract, and who must do what.

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from promptclf.cli import asking
 from promptclf.cli.terminal import complain, count, duration, interruptible, one_line, progress_display
 from promptclf.errors import SettingError
 
@@ -65,7 +66,7 @@ def search(
     reranker: Annotated[str | None, Option(help="cross_encoder, prompt, or a trained reranker's folder.")] = None,
     depth: Annotated[int | None, Option(help="How many results the reranker reads.")] = None,
     model: Annotated[str | None, Option(help="The language model for --reranker prompt.")] = None,
-    base_url: Annotated[str | None, Option(help="The server for openai:NAME.")] = None,
+    base_url: asking.BaseUrl = None,
     as_json: Annotated[bool, Option("--json", help="Print a JSON list.")] = False,
 ) -> None:
     """Find passages or documents in an index."""

@@ -38,7 +38,7 @@ _CITATION = re.compile(r"\b(?:section|article|clause|paragraph|exhibit|schedule|
 def best_answer(candidates: Sequence[Candidate], phrase: str) -> tuple[Candidate | None, float]:
     """The candidate most likely to answer their common question about `phrase`, and its chance of doing so."""
     best, highest = None, 0.0
-    possible = [c for c in candidates if c.own or not lacks_figure(c.question, c.passage.text)]
+    possible = [c for c in candidates if c.own or not _lacks_figure(c.question, c.passage.text)]
     for candidate, reading in read(possible):
         if candidate.own:
             chance = _own_chance(candidate.question, phrase, reading)
@@ -66,7 +66,7 @@ def features(candidate: Candidate, reading: Reading) -> NDArray[np.float64]:
         np.clip(reading.margin, -12, 6) / 4,
         5 * candidate.similarity,
         3 * len(asked & passage) / max(len(asked), 1),
-        lacks_figure(candidate.question, reading.answer),
+        _lacks_figure(candidate.question, reading.answer),
         answer <= asked,
         bool(find_cues(reading.answer)),
         bool(find_cues(candidate.question)),
@@ -75,7 +75,7 @@ def features(candidate: Candidate, reading: Reading) -> NDArray[np.float64]:
     return np.concatenate([reading.state, np.array(signs, float)])
 
 
-def lacks_figure(question: str, text: str) -> bool:
+def _lacks_figure(question: str, text: str) -> bool:
     return bool(_WANTS_FIGURE.search(question)) and not (_FIGURE.search(_CITATION.sub("", text)) or _EVENT.search(text))
 
 
@@ -86,7 +86,7 @@ def _own_chance(question: str, phrase: str, reading: Reading) -> float:
     if find_cues(answer) or "*" in answer or said <= asked:  # asterisks mark a redaction
         return 0.0
     if _WANTS_FIGURE.search(question):
-        return 0.0 if lacks_figure(question, answer) else float(expit(margin))
+        return 0.0 if _lacks_figure(question, answer) else float(expit(margin))
     is_name = all(word.istitle() or word in ("the", "of", "and") for word in answer.split())
     return float(expit(margin - 2)) if is_name and _WANTS_NAME.match(question) and not find_cues(phrase) else 0.0
 
