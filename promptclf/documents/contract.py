@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -62,6 +63,11 @@ class Contract:
         """The clauses that overlap the span."""
         return [self.clauses[i] for i in overlapping(self.clauses, start, end)]
 
+    def sections_at(self, offset: int) -> tuple[Section, ...]:
+        """The sections that hold the character at this offset, outermost first."""
+        index = bisect_right(self.sections, offset, key=lambda section: section.start)
+        return tuple(section for section in self._nesting[index] if section.end > offset)
+
     def references_in(self, start: int, end: int) -> list[Reference]:
         """The references that overlap the span."""
         return [self.references[i] for i in overlapping(self.references, start, end)]
@@ -73,6 +79,14 @@ class Contract:
     def cited_by(self, text: str) -> list[Section]:
         """The sections of this contract that a string cites, in order of first citation."""
         return list(dict.fromkeys(found.target for found in self._citations.find(text) if found.target))
+
+    @cached_property
+    def _nesting(self) -> list[tuple[Section, ...]]:
+        """What is open before the first section, and from the start of each."""
+        nesting: list[tuple[Section, ...]] = [()]
+        for section in self.sections:
+            nesting.append((*(outer for outer in nesting[-1] if outer.end > section.start), section))
+        return nesting
 
     @cached_property
     def _glossary(self) -> Glossary:

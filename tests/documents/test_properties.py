@@ -48,6 +48,9 @@ def check(contract: Contract) -> None:
         assert clause.plain == " ".join(clause.plain.split())
         assert clause.plain or clause.kind != "sentence"
         assert all(lead.end <= clause.start for lead in clause.lead_in)
+        around = [section for section in contract.sections if section.start <= clause.start < section.end]
+        assert list(contract.sections_at(clause.start)) == around
+        assert all(inner.end <= outer.end and inner.level > outer.level for outer, inner in pairwise(around))
     for span in (*contract.sections, *contract.definitions, *contract.parties):
         assert 0 <= span.start < span.end <= len(contract.text)
 
