@@ -28,12 +28,17 @@ def printable(name: str | Path) -> str:
 def open_private(path: Path) -> Iterator[BinaryIO]:
     """Open a new file that only its owner can read. It appears whole, when the block ends, or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name[:50]}.")  # a name has 255 bytes
     file = os.fdopen(handle, "wb")
     try:
         yield file
+        file.flush()
+        os.fsync(handle)  # or a power cut could leave the new name on an empty file
         file.close()
-        Path(draft).replace(path)
+        try:
+            Path(draft).replace(path)
+        except PermissionError as error:  # Windows replaces no file that is open
+            raise PermissionError(error.errno, "It is protected, or open in another program", str(path)) from None
     finally:
         with suppress(OSError):  # a full disk fails again here, which would hide the first error
             file.close()
