@@ -35,11 +35,8 @@ class Prediction:
 
 def for_each_row(rows: Sequence[Fields], answers: dict[Fields, Prediction]) -> list[Prediction]:
     """From an answer for each distinct row. A repeat costs nothing."""
-    predictions = []
-    for row in rows:
-        predictions.append(answers[row])
-        answers[row] = replace(answers[row], usage=Usage())
-    return predictions
+    unused = dict(answers)
+    return [unused.pop(row, None) or replace(answers[row], usage=Usage()) for row in rows]
 
 
 class FailedRowsError(PromptclfError):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sklearn.exceptions import NotFittedError
 
 from promptclf.classifiers.base import Classifier, read_labelled
+from promptclf.classifiers.finished import Finished, dearer, digest
 from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.prompter import Prompter
 from promptclf.classifiers.rows import read_rows
@@ -27,6 +28,7 @@ from promptclf.prompting.similarity import Similarity
 from promptclf.task import Fields, Task
 
 MANY_LABELS = 20  # beyond this, a fixed set of examples cannot show them all
+_KNOWN_BY_CONTENT = ("task", "method", "model", "base_url", "max_cost", "store")  # or without effect on an answer
 
 
 class PromptClassifier(Classifier):
@@ -88,6 +90,8 @@ class PromptClassifier(Classifier):
         asker = Asker(task, method, self._model(), samples, self.seed, exhaustive=not self.calibrate)
         self.task_, self.coding_ = task, coding
         self.prompter_ = Prompter(asker, chooser, similarity, training, self.calibrate, self.calibration_rows)
+        plain = {name: value for name, value in self.get_params(deep=False).items() if name not in _KNOWN_BY_CONTENT}
+        self.finished_ = Finished(digest(plain, task.model_dump(), training, chooser.shortlist))
         return self
 
     def render(self, text: Any) -> list[Message]:
@@ -107,7 +111,7 @@ class PromptClassifier(Classifier):
         ready = self._ready()
         planner = Planner(ready.prompter_.asker.model)
         copy = self._copy()
-        copy.task_, copy.coding_ = ready.task_, ready.coding_
+        copy.task_, copy.coding_, copy.finished_ = ready.task_, ready.coding_, Finished(ready.finished_.settings)
         asker = replace(ready.prompter_.asker, model=planner, workings=dict(ready.prompter_.asker.workings))
         copy.prompter_ = replace(ready.prompter_, asker=asker, similarity=None)
         return copy, planner
@@ -122,7 +126,7 @@ class PromptClassifier(Classifier):
         """What calibration and worked examples have cost since `fit`. It is in no row's usage."""
         if not hasattr(self, "prompter_"):
             raise NotFittedError("Costs are kept from `fit` on. It needs no arguments.")
-        return self.prompter_.overhead
+        return dearer(self.prompter_.overhead, self.finished_.overhead)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -140,7 +144,7 @@ class PromptClassifier(Classifier):
         return type(self)(**self.get_params(deep=False))
 
     def _classify(self, rows: Sequence[Fields], progress: Progress) -> list[Prediction]:
-        return self.prompter_.classify(rows, progress)
+        return self.finished_.classify(self.prompter_, rows, progress)
 
     def _chooser(self, task: Task, method: Method, pool: Pool, similarity: Similarity | None) -> Chooser:
         many, usual = len(task.labels) > MANY_LABELS, method.settings.shots

@@ -2,8 +2,12 @@
 
 import logging
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import batched
 from random import Random
 
 import numpy as np
@@ -12,6 +16,7 @@ from sklearn.model_selection import GroupKFold
 from promptclf.classifiers.targets import indicators
 from promptclf.errors import ModelError
 from promptclf.models import Usage
+from promptclf.models.specs import is_hosted
 from promptclf.prediction import Prediction, Source, for_each_row
 from promptclf.progress import Progress
 from promptclf.prompting.asking import Asker, Opinion
@@ -23,6 +28,7 @@ from promptclf.prompting.thresholds import best_thresholds, highest
 from promptclf.task import Fields, fold
 
 FOLDS = 5
+COMPARED_AT_ONCE = 64  # rows, so that a run that stops leaves little work going on
 
 _logger = logging.getLogger(__name__)
 
@@ -32,6 +38,8 @@ class Correction:
     calibration: Calibration
     thresholds: Array
     usage: Usage
+    whole: bool
+    """Every row that it asked about was answered."""
 
 
 @dataclass
@@ -46,11 +54,15 @@ class Prompter:
 
     def classify(self, rows: Sequence[Fields], progress: Progress) -> list[Prediction]:
         distinct = list(dict.fromkeys(rows))
-        opinions = replace(self.asker, progress=progress).ask(self.chooser.cases(distinct))
-        scored = [opinion for opinion in opinions if _is_scored(opinion)]
+        cases = self.chooser.cases(distinct)
+        with self._comparing(distinct) as compare:
+            opinions = replace(self.asker, progress=progress).ask(cases)
+            usable = [position for position, opinion in enumerate(opinions) if self.calibrate and _is_scored(opinion)]
+            scored = [opinions[position] for position in usable]
+            signals = self._signals(scored, compare()[usable]) if scored else None
         corrected: dict[Opinion, Array] = {}
-        if scored and self.calibrate:
-            probabilities = self.correction(progress).calibration.probabilities(self._signals(scored))
+        if signals:
+            probabilities = self.correction(progress).calibration.probabilities(signals)
             corrected = dict(zip(scored, np.split(probabilities, len(scored)), strict=True))
         answers = {opinion.case.fields: self._prediction(opinion, corrected.get(opinion)) for opinion in opinions}
         return for_each_row(rows, answers)
@@ -67,6 +79,12 @@ class Prompter:
         calibration = self._correction.usage if self._correction else Usage()
         return sum((reply.usage for reply in self.asker.workings.values()), calibration)
 
+    @property
+    def settled(self) -> bool:
+        """False if a request for calibration or a worked example failed, since another run would ask again."""
+        worked = all(reply.status == "ok" for reply in self.asker.workings.values())
+        return worked and (self._correction is None or self._correction.whole)
+
     def _measure(self, asker: Asker) -> Correction:
         task = asker.task
         # A shortlist offers each reference other labels, so the labelled rows alone must show the bias.
@@ -80,7 +98,7 @@ class Prompter:
                 raise ModelError(f"Label bias could not be measured: {cause}. {failed[0].error}")
             _logger.warning("Label bias is measured without some rows: %s. %s", cause, failed[0].error)
         usable = [position for position, opinion in enumerate(opinions) if _is_scored(opinion)]
-        signals = self._signals([opinions[i] for i in usable], [groups[i] for i in usable])
+        signals = self._signals([opinions[i] for i in usable], self._alike(rows, groups)[usable])
         labelled = np.array(usable, int) >= len(references)
 
         topic_levels = self.similarity.topic_levels() if self.similarity else None
@@ -95,7 +113,7 @@ class Prompter:
             if task.multi_label:
                 thresholds = self._thresholds(calibration, sample, signals, shares)
             calibration = calibration.refit(signals, truth, shares)
-        return Correction(calibration, thresholds, sum((opinion.usage for opinion in opinions), Usage()))
+        return Correction(calibration, thresholds, sum((opinion.usage for opinion in opinions), Usage()), not failed)
 
     def _sample(self) -> list[Labelled]:
         """The labelled rows to ask about: half with the labels taking turns, so that rare ones are there."""
@@ -117,15 +135,30 @@ class Prompter:
         weights = np.array([everywhere[row.labels[:1]] / here[row.labels[:1]] for row in sample])
         return best_thresholds(held_out, truth, weights)
 
-    def _signals(self, opinions: Sequence[Opinion], groups: Sequence[Hashable] | None = None) -> Signals:
+    def _alike(self, rows: Sequence[Fields], groups: Sequence[Hashable] | None = None) -> Array:
+        if self.similarity and rows:
+            return self.similarity.scores(rows, groups)
+        return np.zeros((len(rows), len(self.asker.task.labels)))
+
+    @contextmanager
+    def _comparing(self, rows: Sequence[Fields]) -> Iterator[Callable[[], Array]]:
+        """Gives `_alike` when called. It is worked out while a hosted model is asked; a local one needs every core."""
+        if not (self.similarity and is_hosted(self.asker.model)):
+            yield partial(self._alike, rows)
+            return
+        pool = ThreadPoolExecutor(1)
+        try:
+            parts = [pool.submit(self._alike, part) for part in batched(rows, COMPARED_AT_ONCE, strict=False)]
+            yield lambda: np.concatenate([part.result() for part in parts])
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _signals(self, opinions: Sequence[Opinion], alike: Array) -> Signals:
         """A row for each path of each opinion."""
         labels = self.asker.task.labels
         paths = [path.scores or {} for opinion in opinions for path in opinion.paths]
         scores = np.array([[path.get(label, np.nan) for label in labels] for path in paths]).reshape(-1, len(labels))
-        if not (self.similarity and opinions):
-            return Signals(scores, np.zeros_like(scores))
-        similarity = self.similarity.scores([opinion.case.fields for opinion in opinions], groups)
-        return Signals(scores, np.repeat(similarity, len(opinions[0].paths), axis=0))
+        return Signals(scores, np.repeat(alike, [len(opinion.paths) for opinion in opinions], axis=0))
 
     def _prediction(self, opinion: Opinion, corrected: Array | None) -> Prediction:
         if opinion.status != "ok":

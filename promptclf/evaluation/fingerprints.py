@@ -4,19 +4,17 @@ import hashlib
 import json
 import os
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 from platform import python_version
 
 import numpy as np
-from jinja2 import TemplateNotFound, meta
 
 from promptclf.classifiers import PromptClassifier
 from promptclf.evaluation.config import is_path
 from promptclf.models import Model
 from promptclf.prompting.method import Method
-from promptclf.prompting.templates import Templates
 from promptclf.task import Task
 
 _VERSIONED = ("builtins", "numpy", "promptclf", "scipy", "sklearn")  # whose code changes only with a version
@@ -65,28 +63,12 @@ def files_digest(path: Path) -> str:
 
 def method_digest(method: str | os.PathLike[str]) -> str:
     """Of its template and all that it extends, includes or imports."""
-    path = Method("blend" if method == "auto" else method).path  # auto is blend, or the zero_shot that it extends
-    templates, sources, waiting = Templates(path), dict[str, str](), [path.name]
-    while waiting:
-        if (name := waiting.pop()) in sources:
-            continue
-        try:
-            sources[name] = templates.source(name)[0]
-        except TemplateNotFound:  # it may be optional, or in a branch that is never taken
-            sources[name] = ""
-        for used in meta.find_referenced_templates(templates.environment.parse(sources[name])):
-            waiting += [used] if used else _any_template(path.parent)
-    return digest(sorted(sources.items()))
+    return digest(Method("blend" if method == "auto" else method).sources)  # auto is blend, or what it extends
 
 
 def versions() -> dict[str, str]:
     found = {name: next(iter(metadata.distributions(name=name)), None) for name in _LIBRARIES}
     return {"python": python_version()} | {name: package.version for name, package in found.items() if package}
-
-
-def _any_template(folder: Path) -> Iterable[str]:
-    """For a name that the template works out as it runs."""
-    return (file.relative_to(folder).as_posix() for file in folder.rglob("*.j2"))
 
 
 def _version(file: Path) -> object:

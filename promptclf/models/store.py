@@ -6,9 +6,9 @@ import json
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -19,7 +19,7 @@ from promptclf.errors import StoreError
 from promptclf.files import home, printable
 from promptclf.models.base import Answers, Decision, Generation, Model, Reply, Request, Status, Usage
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 lacks the table of results
 
 _FAILED = "json_extract(answers.reply, '$.status') != 'ok'"
 
@@ -33,6 +33,7 @@ CREATE TABLE IF NOT EXISTS sources (
     key TEXT NOT NULL, digest TEXT NOT NULL, name TEXT NOT NULL, path TEXT NOT NULL,
     PRIMARY KEY (key, digest, name, path)
 ) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, result TEXT NOT NULL);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
@@ -80,6 +81,16 @@ class AnswerStore:
             )
             _link(db, [key], sources)
 
+    def find_results(self, keys: Sequence[str]) -> dict[str, str]:
+        """Results are worked out from answers, and are kept only to save that work."""
+        with self._open() as db:
+            query = "SELECT key, result FROM results WHERE key IN (SELECT value FROM json_each(?))"
+            return dict(db.execute(query, [json.dumps(keys)]))
+
+    def add_results(self, results: Mapping[str, str]) -> None:
+        with self._open() as db:
+            db.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", results.items())
+
     def sources(self) -> dict[Source, int]:
         """Each contract with text in the store, and its number of answers."""
         with self._open() as db:
@@ -98,6 +109,7 @@ class AnswerStore:
                 [(source.digest,) for source in sources],
             ).rowcount
             db.execute("DELETE FROM sources WHERE key NOT IN (SELECT key FROM answers)")
+            db.execute("DELETE FROM results")  # their reasoning may quote the text
             db.commit()
             db.execute("VACUUM")
             return removed
@@ -128,7 +140,7 @@ class AnswerStore:
                 version = db.execute("PRAGMA user_version").fetchone()[0]
                 if version > FORMAT_VERSION:
                     raise StoreError(f"The answer store {self.path} has format {version}: upgrade promptclf.")
-                if version == 0:
+                if version < FORMAT_VERSION:
                     db.executescript(_TABLES)
                 yield db
         except (OSError, sqlite3.Error, ValidationError) as error:
@@ -206,12 +218,12 @@ def request_key(identity: str, request: Request) -> str:
 
 
 def _record(request: Request) -> str:
-    fields: dict[str, Any] = asdict(request)
+    fields: dict[str, Any] = dict(vars(request))
     if isinstance(request, Decision) and not request.brief:
         del fields["brief"]
     if isinstance(request, Generation) and request.schema:
         fields["schema"] = request.schema.model_json_schema()
-    return json.dumps(fields, ensure_ascii=False)
+    return json.dumps(fields, ensure_ascii=False, default=vars)
 
 
 def _digest(text: str) -> str:

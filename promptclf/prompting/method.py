@@ -3,9 +3,10 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from jinja2 import TemplateNotFound, nodes
+from jinja2 import TemplateError, TemplateNotFound, meta, nodes
 from pydantic import BaseModel, Field, ValidationError
 
 from promptclf.errors import PromptError
@@ -54,6 +55,23 @@ class Method:
         """The file's opening comment."""
         source = read_source(self.path).lstrip()
         return " ".join(source[2 : source.find("#}")].split()) if source.startswith("{#") else ""
+
+    @cached_property
+    def sources(self) -> list[tuple[str, str]]:
+        """The name and text of its template, and of all that it extends, includes or imports."""
+        found, waiting, folder = dict[str, str](), [self.path.name], self.path.parent
+        while waiting:
+            if (name := waiting.pop()) in found:
+                continue
+            try:
+                found[name] = self._templates.source(name)[0]
+                used = list(meta.find_referenced_templates(self._templates.environment.parse(found[name])))
+            except TemplateError:  # it may be optional, or in a branch that is never taken
+                found[name], used = found.get(name, ""), []
+            waiting += filter(None, used)
+            if None in used:  # a name that the template works out as it runs
+                waiting += (file.relative_to(folder).as_posix() for file in folder.rglob("*.j2"))
+        return sorted(found.items())
 
     def converse(self, task: Task, case: Case, known: Sequence[str] | None = None) -> Conversation:
         """`known` holds the right labels, when the model is to write a worked example."""

@@ -49,10 +49,10 @@ def _check_output(characters: int) -> None:
 
 
 class Templates:
-    """The .j2 files in prompts/, and those in a user's folder or file, each compiled once."""
+    """The .j2 files in prompts/, and those in a user's folder or file, each read and compiled once."""
 
     def __init__(self, own: Path | None = None) -> None:
-        self._own, self._files = own, set[str]()
+        self._own, self._read = own, dict[str, tuple[str, str, None]]()
         self.environment = _Sandbox(
             loader=FunctionLoader(self.source),
             undefined=StrictUndefined,
@@ -62,11 +62,12 @@ class Templates:
         )
 
     def source(self, name: str) -> tuple[str, str, None]:
+        if name in self._read:
+            return self._read[name]
         folders = [self._own.parent, PROMPTS] if self._own else [PROMPTS]
         for path in (folder.joinpath(*split_template_path(name)) for folder in folders):
             if path.is_file() and (path.suffix == ".j2" or path == self._own):
-                self._files.add(str(path))
-                return read_source(path), str(path), None
+                return self._read.setdefault(name, (read_source(path), str(path), None))
         raise TemplateNotFound(name, f"there is no template {name!r}")
 
     def render(self, name: str, /, **values: object) -> Conversation:
@@ -110,7 +111,8 @@ class Templates:
         except TemplateSyntaxError as error:
             raise PromptError(f"{error.filename or name}, line {error.lineno}: {error.message}") from None
         except Exception as error:
-            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in self._files]
+            files = {file for _, file, _ in self._read.values()}
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
             place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else name
             raise PromptError(f"{place}: {error}") from None
 
