@@ -1,4 +1,5 @@
 import itertools
+import math
 import threading
 import time
 from email.utils import formatdate
@@ -55,8 +56,20 @@ def test_concurrency_is_halved_once_for_a_burst_and_recovers():
         gate.limited(0, 0)
     assert gate.limit == 4
     for _ in range(30):
-        gate.answered()
+        gate.answered(1.0)
     assert gate.limit == 8
+
+
+@pytest.mark.parametrize(
+    ("concurrency", "slots", "seconds", "least", "most"),
+    [(None, 1000, 0.5, 64, 64), (None, 1, 0.5, 8, 12), (None, 1000, 60.0, 8, 8), (3, 1000, 0.5, 3, 3)],
+)
+def test_more_requests_go_at_once_only_while_the_server_keeps_up(concurrency, slots, seconds, least, most):
+    gate, limits = Throttle(concurrency), []
+    for answered in range(1, 200):
+        gate.answered(seconds * math.ceil(min(answered, int(gate.limit)) / slots))
+        limits.append(gate.limit)
+    assert least <= limits[-1] <= max(limits) <= most
 
 
 def test_the_servers_pause_is_kept(server, model):

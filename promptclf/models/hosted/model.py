@@ -24,7 +24,6 @@ from promptclf.models.hosted.endpoint import Endpoint
 from promptclf.models.hosted.faults import Fault, diagnose
 from promptclf.models.hosted.replies import completion_tokens, parse_completion, shows_reasoning
 
-CONCURRENCY = 8
 TRIES = 5  # for a request that meets a server error or a broken connection
 FAILED_TRIES = 200  # in a row, over all requests, before the server is given up
 REASONING_TOKENS = 8192  # added to the budget of a model that reasons first
@@ -56,7 +55,7 @@ class _Job:
 
 
 # Models of one name and server share what they learn, for as long as any of them is in use.
-_servers: WeakValueDictionary[tuple[str, str, int], _Server] = WeakValueDictionary()
+_servers: WeakValueDictionary[tuple[str, str, int | None], _Server] = WeakValueDictionary()
 
 
 class HostedModel(MeteredModel):
@@ -73,7 +72,7 @@ class HostedModel(MeteredModel):
             raise SettingError(f"The concurrency must be a whole number of at least 1, not {concurrency!r}.")
         self.name, self.decisions, self.reasoning_effort = name, decisions, reasoning_effort or None
         self.price = None if price is None else _checked_price(price)
-        self.concurrency = concurrency or CONCURRENCY
+        self.concurrency = concurrency
         self._endpoint = Endpoint(base_url)
         self.server = self._endpoint.server
         self.identity = f"{name} at {self.server}"
@@ -114,12 +113,14 @@ class HostedModel(MeteredModel):
         waiting = enumerate(requests)
         running: dict[Future[Reply | None], int] = {}
         failure: BaseException | None = None
-        pool, stop = ThreadPoolExecutor(self.concurrency), threading.Event()
+        gate = self._known.throttle
+        pool, stop = ThreadPoolExecutor(gate.most), threading.Event()
         if requests:
             self._endpoint.client  # noqa: B018  made once, before the threads need it
         try:
             while True:
-                for position, request in islice(waiting, 0 if stop.is_set() else self.concurrency - len(running)):
+                room = 0 if stop.is_set() else max(int(gate.limit) - len(running), 0)
+                for position, request in islice(waiting, room):
                     running[pool.submit(self._ask, _Job(request, budget, stop))] = position
                 if not running:
                     break
@@ -187,7 +188,7 @@ class HostedModel(MeteredModel):
                     job.usage += outcome.usage
                     cost = outcome.usage.price or 0.0
                     self._known.has_answered, self._known.failed_tries = True, 0
-                    self._known.throttle.answered()
+                    self._known.throttle.answered(outcome.usage.seconds)
                 elif outcome.kind == "timeout":
                     cost = most  # the server may have done the work
                 elif outcome.kind == "limited":

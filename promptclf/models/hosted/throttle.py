@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
@@ -10,13 +11,19 @@ from email.utils import parsedate_to_datetime
 PATIENCE = 150.0  # seconds of pauses with no answer between; most limits are counted by the minute
 FIRST_PAUSE = 0.5
 LONGEST_PAUSE = 15.0  # unless the server asks for more
+FIRST_IN_FLIGHT, MOST_IN_FLIGHT = 8, 64  # unless the user sets a number
+QUEUEING = 1.5  # times the first replies' seconds: slower ones show that the server queues what it is sent
+SLOW = 30.0  # seconds for a reply. More requests would bring such a server's queue nearer to the time-out
 
 
 class Throttle:
     """One pause for all requests, and a limit on those in flight: halved at a 429, and raised as answers come."""
 
-    def __init__(self, concurrency: int) -> None:
-        self.limit = self._most = float(concurrency)
+    def __init__(self, concurrency: int | None) -> None:
+        self.limit = self._usual = float(concurrency or FIRST_IN_FLIGHT)
+        self.most = concurrency or MOST_IN_FLIGHT
+        self._first: list[float] = []  # the seconds of the first replies
+        self._latest = deque[float](maxlen=FIRST_IN_FLIGHT)
         self._in_flight = 0
         self._paused_until = 0.0
         self._round = 0  # 429s for requests that were in flight together count once
@@ -41,9 +48,18 @@ class Throttle:
                 self._in_flight -= 1
                 self._changed.notify_all()
 
-    def answered(self) -> None:
+    def answered(self, seconds: float) -> None:
+        """The limit passes the usual one only while replies stay quick, and grows fast only before the first 429."""
         with self._changed:
-            self.limit = min(self._most, self.limit + 1 / self.limit)
+            self._latest.append(seconds)
+            self._first += [seconds] * (len(self._first) < FIRST_IN_FLIGHT)
+            steady = len(self._first) == FIRST_IN_FLIGHT and sum(self._latest) <= QUEUEING * sum(self._first)
+            quick = steady and seconds < SLOW
+            if quick or self.limit < self._usual:
+                grown = self.limit + (1 / self.limit if self._round else 1)
+                self.limit = min(grown, self.most if quick else self._usual)
+            else:
+                self.limit = max(self.limit - 1, self._usual)
             self._pauses, self._waited = 0, 0.0
 
     def limited(self, sent_in: int, asked: float | None) -> bool:
