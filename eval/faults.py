@@ -1,7 +1,7 @@
 """Runs `promptclf classify` against a loopback server that misbehaves, and kills it at random moments.
 
 It then checks that no row is lost, doubled, reordered or given an invented label, that nothing is paid for twice but
-what was in flight at a kill, and that a killed run leaves no file with a row's text but the answer store.
+what was in flight at a kill, and that a killed run leaves no half-written output.
 """
 
 import argparse
@@ -134,8 +134,9 @@ class Trial:
         self.folder, self.server, self.rows = folder, server, rows
         self.store = folder / "home" / "answers.sqlite"
         (folder / "tmp").mkdir()
-        (folder / "task.yaml").write_text(f"question: Which topic?\nlabels: [{', '.join(LABELS)}]\n")
-        (folder / "rows.csv").write_text("id,text\n" + "".join(f"{row},{text_of(row)}\n" for row in range(rows)))
+        (folder / "task.yaml").write_text(f"question: Which topic?\nlabels: [{', '.join(LABELS)}]\n", "utf-8")
+        lines = "".join(f"{row},{text_of(row)}\n" for row in range(rows))
+        (folder / "rows.csv").write_text(f"id,text\n{lines}", "utf-8")
 
     def start(self, output: str, *options: str, **process: object) -> subprocess.Popen[str]:
         model = ["--model", "openai:any", "--base-url", f"http://127.0.0.1:{self.server.server_port}/v1"]
@@ -162,13 +163,16 @@ class Trial:
     def finish(self, process: subprocess.Popen[str], output: str) -> None:
         said = process.communicate()[0]
         assert process.returncode == 1 and "Results:" in said, said  # some rows fail
+        assert KEY not in said and not self.files_with(KEY), "The key has leaked."
+        self.check(output)
+
+    def check(self, output: str) -> None:
         found = [row.values for row in read_table(self.folder / output)]
         assert [int(row["id"]) for row in found] == list(range(self.rows)), "A row is lost, doubled or out of order."
         for number, row in enumerate(found):
             fault, label = fault_of(number), LABELS[number % len(LABELS)]
             expected = [(LASTING[fault], None)] if fault else [("ok", label), ("ok", [label])]
             assert (row["status"], row["predicted"] or None) in expected, row
-        assert KEY not in said and not self.files_with(KEY), "The key has leaked."
 
 
 @contextmanager
@@ -199,6 +203,17 @@ def survive_kills(run: Trial, kills: int, seed: int = 0) -> int:
     return twice
 
 
+def survive_a_kill_while_writing(run: Trial, output: str) -> None:
+    """The kill comes as soon as the output, or a draft of it, shows."""
+    with run.start(output) as process:
+        while process.poll() is None and not any(run.folder.glob(f"*{output}*")):
+            time.sleep(0.002)
+        process.kill()
+    assert any(run.folder.glob(f"*{output}*")), "The run ended before it wrote."
+    if (run.folder / output).exists():
+        run.check(output)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=10_000)
@@ -207,5 +222,7 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with trial(options.rows, options.seed) as long:
         repeated = survive_kills(long, options.kills, options.seed)
-        print(f"Passed: {options.rows:,} rows and {options.kills} kills. {repeated} requests were answered twice.")
         print("Faults:", ", ".join(f"{name} {count}" for name, count in sorted(long.server.faults.items())))
+        for name in ("last.xlsx", "last.csv", "last.parquet"):
+            survive_a_kill_while_writing(long, name)
+        print(f"Passed: {options.rows:,} rows and {options.kills} kills. {repeated} requests were answered twice.")
