@@ -1,24 +1,20 @@
 """Renders a Jinja file as chat messages."""
 
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from jinja2 import FunctionLoader, StrictUndefined, Template, TemplateNotFound, TemplateSyntaxError
+from jinja2 import FunctionLoader, Template, TemplateNotFound, TemplateSyntaxError
 from jinja2.loaders import split_template_path
-from jinja2.runtime import Context
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from promptclf.errors import PromptError
 from promptclf.models import Message
 from promptclf.prompt_files import PROMPTS, read_source
-
-MAX_OUTPUT = 10_000_000  # characters
-MAX_BITS = 10_000  # in a power
+from promptclf.prompting.sandbox import Sandbox, check_output, one_rendering
 
 
 @dataclass
@@ -28,38 +24,12 @@ class Conversation:
     """The number of messages after which the model reasons, if it does."""
 
 
-class _Sandbox(ImmutableSandboxedEnvironment):
-    """Refuses a repetition or a power that would fill the memory."""
-
-    intercepted_binops = frozenset(("*", "**"))
-
-    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        for one, other in ((left, right), (right, left)):
-            if isinstance(one, Sequence) and isinstance(other, int):
-                _check_output(len(one) * other)
-        whole = isinstance(left, int) and isinstance(right, int)
-        if operator == "**" and whole and left.bit_length() * right > MAX_BITS:
-            raise ValueError("the power is too large")
-        return super().call_binop(context, operator, left, right)
-
-
-def _check_output(characters: int) -> None:
-    if characters > MAX_OUTPUT:
-        raise ValueError(f"the prompt is over the limit of {MAX_OUTPUT:,} characters")
-
-
 class Templates:
     """The .j2 files in prompts/, and those in a user's folder or file, each read and compiled once."""
 
     def __init__(self, own: Path | None = None) -> None:
         self._own, self._read = own, dict[str, tuple[str, str, None]]()
-        self.environment = _Sandbox(
-            loader=FunctionLoader(self.source),
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
+        self.environment = Sandbox(FunctionLoader(self.source))
 
     def source(self, name: str) -> tuple[str, str, None]:
         if name in self._read:
@@ -80,7 +50,7 @@ class Templates:
 
         def counted(text: str) -> str:
             nonlocal size
-            _check_output(size := size + len(text))
+            check_output(size := size + len(text))
             return text
 
         def add(role: Literal["system", "user", "assistant"], caller: Callable[[], str]) -> str:
@@ -94,7 +64,7 @@ class Templates:
             return ""
 
         roles = {"system": partial(add, "system"), "user": partial(add, "user"), "assistant": partial(add, "assistant")}
-        with self.mistakes_named(name):
+        with self.mistakes_named(name), one_rendering():
             template = self.environment.get_template(name)
             loose = "".join(map(counted, template.generate(values | roles | {"reason": reason}))).strip()
         if loose and conversation.messages:
