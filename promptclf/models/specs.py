@@ -8,6 +8,7 @@ from pathlib import Path
 from promptclf.errors import ModelError
 from promptclf.models.base import Answers, Model, Request, Usage
 from promptclf.models.budget import MeteredModel
+from promptclf.models.damage import check_seal
 from promptclf.progress import Progress, no_progress
 
 SPECS = "local, PATH.gguf, hf:OWNER/REPO[/FILE.gguf], transformers:OWNER/REPO or openai:NAME"
@@ -102,6 +103,7 @@ def _local_model(path: Path, version: tuple[int, int], thinking: bool) -> Model:
     """The latest stays in memory, until its file changes or another is named."""
     from promptclf.models.local.model import LocalModel
 
+    check_seal(path)
     return LocalModel(path, thinking)
 
 

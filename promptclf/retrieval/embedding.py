@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from promptclf.models.damage import loading
 from promptclf.models.hub import hub_file
 from promptclf.onnx import onnx_runtime
 
@@ -67,6 +68,7 @@ class Embedder:
 
 
 @cache
+@loading(REPO)
 def embedder() -> Embedder:
     """The process's one embedder."""
     return Embedder()

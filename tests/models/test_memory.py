@@ -30,3 +30,13 @@ def test_the_memory_is_made_anew_once_for_writing_and_decides_the_same(full_gguf
     [after] = model.decide([decision])
     assert sum(cell.position == 0 for batch in batches for cell in batch) == 2
     assert after.probabilities == pytest.approx(before.probabilities, abs=0.03)
+
+
+def test_a_long_read_of_something_new_leaves_the_memory_that_was_made_for_writing(small_gguf, monkeypatch):
+    monkeypatch.setattr("promptclf.models.local.model.LONG_READ", 100)
+    model, old, new = LocalModel(small_gguf), *([Message("user", word * 100)] for word in (" fees", " law"))
+    model.generate([Generation(old, max_tokens=2)])
+    model.decide([Decision(old, ["Yes", "No"])])
+    assert model._scheduler.context.writing
+    model.decide([Decision(new, ["Yes", "No"])])
+    assert not model._scheduler.context.writing

@@ -266,5 +266,5 @@ def test_an_unusable_folder_is_explained_in_a_line(folder, damage, message):
 
 def test_a_missing_extra_names_its_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(ModelError, match=r"pip install 'promptclf\[train\]'"):
+    with pytest.raises(ModelError, match=r"promptclf\[train\], run: .* install .*torch"):
         load_model(f"transformers:{T5}")

@@ -124,7 +124,7 @@ class HostedModel(MeteredModel):
                     running[pool.submit(self._ask, _Job(request, budget, stop))] = position
                 if not running:
                     break
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                for future in wait(running, 0.5, FIRST_COMPLETED).done:  # Windows cannot interrupt an endless wait
                     position = running.pop(future)
                     if future.exception():
                         failure = failure or future.exception()

@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from promptclf.errors import ModelError
 from promptclf.files import home, write_private
+from promptclf.models.damage import seal
 from promptclf.models.hub import hub_file, hub_listing
 from promptclf.progress import Progress
 
@@ -95,8 +96,10 @@ def _convert(repo: str, revision: str, target: Path, progress: Progress) -> None
                 progress("Quantising the model", int(step[1]), count)
 
         # In a thread, because Ctrl-C would be swallowed inside llama.cpp's log callback.
-        with ThreadPoolExecutor(1) as pool:
-            pool.submit(llama.quantise, full, quantised, on_line).result()
-        quantised.replace(target)
+        pool = ThreadPoolExecutor(1)
+        quantising = pool.submit(llama.quantise, full, quantised, on_line)
+        pool.shutdown(wait=False)
+        quantising.result()
+        seal(quantised, target)
     finally:
         shutil.rmtree(drafts, ignore_errors=True)

@@ -83,9 +83,9 @@ class Weights:
         with _listening() as errors:
             pointer = lib.llama_model_load_from_file(os.fsencode(path), params)
         if not pointer:
-            raise _failure(f"Cannot load {path}", errors)
+            raise _failure(f"Cannot load {path} (if it is damaged, delete it and fetch it again)", errors)
         weakref.finalize(self, lib.llama_model_free, pointer)
-        self.pointer = pointer
+        self.path, self.pointer = path, pointer
         vocab = lib.llama_model_get_vocab(pointer)
         assert vocab is not None
         self._vocab = vocab
@@ -141,7 +141,7 @@ class Cell:
 class Context:
     """The model's memory: `capacity` cells, shared by up to `sequences` sequences.
 
-    On a CPU, flash attention reads a prompt a little faster and writes much more slowly, so `writing` turns it off.
+    On a CPU, flash attention reads a long prompt faster and writes much more slowly, so `writing` turns it off.
     """
 
     def __init__(self, weights: Weights, capacity: int, sequences: int, writing: bool = False) -> None:
@@ -179,7 +179,12 @@ class Context:
 
     def logits(self, row: int) -> Logits:
         """A view, valid until the next `decode`, of the logits after that row of the last batch."""
-        return np.ctypeslib.as_array(lib.llama_get_logits_ith(self._pointer, row), (self.weights.vocabulary_size,))
+        logits = np.ctypeslib.as_array(lib.llama_get_logits_ith(self._pointer, row), (self.weights.vocabulary_size,))
+        if not np.isfinite(logits.max()):
+            raise ModelError(
+                f"{self.weights.path} is damaged: its scores are not numbers. Delete it, and fetch it."
+            )
+        return logits
 
     def share(self, source: int, target: int, length: int) -> None:
         lib.llama_memory_seq_cp(self._memory, source, target, 0, length)

@@ -24,6 +24,7 @@ ENGINE_VERSION = 1  # raise it when a change alters replies, so that stored ones
 SLOTS = 24  # sequences at a time
 CAPACITY = 4096  # tokens of memory that they share; it grows for a request that needs more
 CAPACITY_STEP = 1024
+LONG_READ = 1500  # tokens, from which a context that is made for reading repays what it forgets
 MAX_LENGTH = 32768
 THINKING_TOKENS = 1024
 
@@ -147,12 +148,13 @@ class LocalModel(Model):
                     yield position, work[position].reply()
 
     def _scheduler_for(self, jobs: list[Job]) -> Scheduler:
-        """A new context remembers nothing, so one is only ever traded for a larger one, or for one that writes."""
+        """A new context remembers nothing, so one is traded only to grow, to write, or to read much that is new."""
         capacity = max(CAPACITY, math.ceil(max(job.limit for job in jobs) / CAPACITY_STEP) * CAPACITY_STEP)
         writing = any(isinstance(job, Writer) for job in jobs)
         if self._scheduler:
             old = self._scheduler.context
-            capacity, writing = max(capacity, old.capacity), writing or old.writing
+            capacity = max(capacity, old.capacity)
+            writing = writing or (old.writing and self._scheduler.unfamiliar(jobs) < LONG_READ)
             if (capacity, writing) != (old.capacity, old.writing):
                 old.close()
                 self._scheduler = None

@@ -79,6 +79,10 @@ class Scheduler:
             self._release(self._idle)
             raise
 
+    def unfamiliar(self, jobs: Sequence[Job]) -> int:
+        """The tokens of the jobs that mostly are not in memory."""
+        return sum(len(job.tokens) for job in jobs if 2 * len(self._longest_prefix(job.tokens)[1]) < len(job.tokens))
+
     def _decode(self, batch: list[tuple[Cell, Job]]) -> None:
         if batch:
             self.context.decode([cell for cell, _ in batch])

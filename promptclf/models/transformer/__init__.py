@@ -4,6 +4,7 @@ from functools import lru_cache
 from importlib.util import find_spec
 
 from promptclf.errors import ModelError
+from promptclf.extras import how_to_install
 from promptclf.models.base import Model
 from promptclf.models.transformer.checkpoint import Checkpoint
 
@@ -11,7 +12,7 @@ from promptclf.models.transformer.checkpoint import Checkpoint
 def transformers_model(repo: str) -> Model:
     """The model in a hub repository or a folder. Naming it again reuses it."""
     if not (find_spec("torch") and find_spec("transformers")):
-        raise ModelError("A transformers: model needs torch and transformers. Run: pip install 'promptclf[train]'")
+        raise ModelError(f"A transformers: model needs torch and transformers. {how_to_install('train')}")
     return _model(Checkpoint.find(repo))
 
 
