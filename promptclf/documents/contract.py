@@ -12,7 +12,7 @@ from promptclf.documents.extracted import Extracted
 from promptclf.documents.markers import ATTACHMENTS
 from promptclf.documents.parties import find_parties
 from promptclf.documents.parts import Clause, Definition, Party, Reference, Section, overlapping
-from promptclf.documents.reading import extract, from_text
+from promptclf.documents.reading import extract, from_text, within_limit
 from promptclf.documents.references import Citations
 from promptclf.documents.splitting import split
 from promptclf.files import printable
@@ -105,7 +105,7 @@ def read_contract(path: str | os.PathLike[str]) -> Contract:
 
 def parse_contract(text: str, name: str = "contract", *, markdown: bool = False) -> Contract:
     """Split a contract's text. Offsets refer to the result's `text`, whose line ends are all "\\n"."""
-    return contract_from(from_text(text, markdown), name)
+    return contract_from(within_limit(from_text(text, markdown), name), name)
 
 
 def contract_from(extracted: Extracted, name: str, path: Path | None = None) -> Contract:

@@ -1,4 +1,4 @@
-"""Choose the encoding of a user's text file."""
+"""Turn a user's text file into text."""
 
 import math
 
@@ -13,3 +13,9 @@ def encoding_of(data: bytes) -> str | None:
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     encoding = min((match.encoding for match in matches), key=_ENCODINGS.index, default=None)
     return "utf_8_sig" if encoding == "utf_8" else encoding
+
+
+def text_of(data: bytes) -> str | None:
+    """None for binary data, and for an encoding that is not read."""
+    encoding = encoding_of(data)
+    return text if encoding and "\0" not in (text := data.decode(encoding)) else None

@@ -11,7 +11,7 @@ _MEANS = (
     r"(?:(?:shall|will) )?(?:means?|(?:ha(?:s|ve)) the (?:\w+ )?meanings?|refers? to|includes?|(?:is|are|be) defined)\b"
 )
 _DEFINES = re.compile(
-    rf"""(?i)(?:,? (?:or|and) ["“][^"“”]{{1,80}}["”])*+(?: \([^()]{{1,80}}\)|,[^,]{{1,80}},|[,:])? {_MEANS}"""
+    rf"""(?i)(?:,? (?:or|and) ["“][^"“”]{{1,80}}["”]){{0,20}}+(?: \([^()]{{1,80}}\)|,[^,]{{1,80}},|[,:])? {_MEANS}"""
 )
 _NAMES = re.compile(r"(?i)\b(?:referred to|hereinafter|hereafter|called|known as|collectively|individually)\b[^.;]*$")
 _ASIDE = re.compile(r"(?i)(?:\(|[,;]|\b(?:the|an?|this|each|as|or|and|together|herein)) ?$")
@@ -73,13 +73,13 @@ class Glossary:
 
     def used_in(self, text: str) -> list[Definition]:
         stems, index = _stems(text), 0
-        found: dict[Definition, None] = {}
+        found: dict[tuple[str, ...], None] = {}
         while index < len(stems):
             lengths = range(min(self._longest, len(stems) - index), 0, -1)
             length = next((n for n in lengths if stems[index : index + n] in self._terms), 1)
-            found.update(dict.fromkeys(self._terms.get(stems[index : index + length], [])))
+            found[stems[index : index + length]] = None
             index += length
-        return list(found)
+        return list(dict.fromkeys(definition for term in found for definition in self._terms.get(term, ())))
 
 
 def _title_case(term: str) -> str:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-MAX_CHARACTERS = 10_000_000
-
 # paragraphs: a blank line ends a paragraph, and a lone line end is a break inside one.
 # lines: plain text, in which the words must show where a paragraph ends.
 Layout = Literal["paragraphs", "lines", "markdown"]

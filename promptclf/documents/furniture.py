@@ -9,9 +9,11 @@ from promptclf.documents.markers import cites, marker_at
 from promptclf.documents.parts import Span
 from promptclf.documents.wording import is_prose
 
+# A pattern that starts with its possible first characters is searched for far more quickly.
 _STAMP = re.compile(
-    r"""(?<!\S)(?: Source:[ ][^\n]{1,120}?,[ ]\d\d?/\d\d?/\d{4} | (?:Page|PAGE)[ ]\d{1,3}[ ](?i:of)[ ]\d{1,3}
-    | <PAGE>(?:[ ]{1,9}\d{1,3})? | -(?:\d{1,3}|[ivx]{1,4})- )(?!\S) | \f""",
+    r"""(?=[SP<\f-]) (?: (?<!\S)(?: Source:[ ][^\n]{1,120}?,[ ]\d\d?/\d\d?/\d{4}
+    | (?:Page|PAGE)[ ]\d{1,3}[ ](?i:of)[ ]\d{1,3} | <PAGE>(?:[ ]{1,9}\d{1,3})? | -(?:\d{1,3}|[ivx]{1,4})- )(?!\S)
+    | \f )""",
     re.VERBOSE,
 )
 _PAGE_LINE = re.compile(r"(?i:page )?(?:[-–—\[] ?)?(?:(?:[A-Z] ?- ?)?\d{1,3}|[ivx]{1,5})(?: ?[-–—\]])?")
@@ -21,17 +23,17 @@ _FILING_NUMBER = re.compile(
     r"(?:^\s{0,80}|[ ]{3})(?i:exhibit|ex-) ?\d{1,3}[.(][\w.()]{1,12}(?=\s++[^a-z])", re.MULTILINE
 )
 _LEGEND = re.compile(
-    r"(?i)^\W*+(?:certain|confidential|portions|information|\*).{0,200}\b(?:omitted|redacted|excluded)\b"
+    r"(?i)\W*+(?:certain|confidential|portions|information|\*).{0,200}\b(?:omitted|redacted|excluded)\b"
 )
 # The notice of redaction that filings repeat on every page, often run into the text.
 _REDACTION = re.compile(
-    r"(?i)\bcertain\s(?:\w+\s){0,2}information\b[^.]{0,160}?\b(?:omitted|redacted|excluded)\b[^.]{0,80}?"
-    r"\bnot\smaterial\b[^.]{0,120}?\b(?:publicly\sdisclosed|private\sor\sconfidential)\.?"
+    r"[Cc](?<!\w.)(?i:ertain\s(?:\w+\s){0,2}information\b[^.]{0,160}?\b(?:omitted|redacted|excluded)\b[^.]{0,80}?"
+    r"\bnot\smaterial\b[^.]{0,120}?\b(?:publicly\sdisclosed|private\sor\sconfidential))\.?"
 )
 _FILED = re.compile(r"(?i)confidential\s+treatment|filed\s+separately|competitive(?:ly)?\s+harm")
 _NOTICE = re.compile(r"(?i)confidential|omitted|redacted|rights reserved|©|securities and exchange")
 OPERATIVE = re.compile(r"(?i)\b(?:shall|must|may|will|agrees?|means)\b|:$")
-_RULE = re.compile(r"(?<!\S)(?:- )?(?:-{3,}+|={3,}+)(?!\S)")
+_RULE = re.compile(r"(?=[-=])(?<!\S)(?:- )?(?:-{3,}+|={3,}+)(?!\S)")
 _LAST_NUMBER = re.compile(r"\d(?<=\s\d)\d{0,2}(?=[ \t]*+(?:\n{4}|\s++Source: ))")
 
 
@@ -52,9 +54,8 @@ def is_stamp(line: str) -> bool:
 
 
 def _is_furniture(line: str) -> bool:
-    if len(line) > 400 or OPERATIVE.search(line):
-        return False
-    return bool(_PAGE_LINE.fullmatch(line) or (_LEGEND.search(line) and _FILED.search(line)))
+    legend = len(line) <= 400 and _LEGEND.match(line) and _FILED.search(line) and not OPERATIVE.search(line)
+    return bool(legend or _PAGE_LINE.fullmatch(line))
 
 
 def _numbers_at_page_ends(text: str) -> Iterator[Span]:

@@ -4,19 +4,14 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from promptclf.documents.numerals import numeral
+
 ATTACHMENTS = "exhibit|schedule|annex|appendix|attachment|addendum"
 DIVISIONS = "section|article|clause|paragraph|part"
-ROMANS = [
-    tens + units
-    for tens in ("", "x", "xx", "xxx", "xl")
-    for units in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-]
-_SPELLED = (
-    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|"
-    "eighteen|nineteen|twenty"
-)
-IN_WORDS = rf"(?=[A-Z])(?i:{_SPELLED})\b(?!-\w)"  # as in "ARTICLE THREE"
-_VALUES = {name: value for names in (ROMANS, ["", *_SPELLED.split("|")]) for value, name in enumerate(names) if name}
+_ROMANS = {numeral(value, "lowerRoman"): value for value in range(1, 50)}
+_SPELLED = {numeral(value, "cardinalText").lower(): value for value in range(1, 21)}
+_VALUES = _ROMANS | _SPELLED
+IN_WORDS = rf"(?=[A-Z])(?i:{'|'.join(_SPELLED)})\b(?!-\w)"  # as in "ARTICLE THREE"
 _BOX = r"(?:[☐☒☑]|\[\s{0,12}+(?:[xX✓]\s{0,12}+)?\]|\(\s{1,12}+(?:[xX✓]\s{1,12}+)?\))"
 _OPTION = re.compile(rf"{_BOX}\s*+(?![a-z%,.;)])")
 _LETTERS = r"(?:[ivx]{1,6}|[IVX]{1,6}|[a-zA-Z]|(?P<twice>[a-z])(?P=twice))"
@@ -65,8 +60,8 @@ class Marker:
             return [("1" + (self.style or "."), int(self.name))]
         name, found = self.name.lower(), []
         letter, roman = "ai" if self.name.islower() else "AI"
-        if name and name in ROMANS:
-            found.append((roman + self.style, ROMANS.index(name)))
+        if name in _ROMANS:
+            found.append((roman + self.style, _ROMANS[name]))
         if name.isalpha() and len(set(name)) == 1:
             found.append((letter + self.style, ord(name[0]) - 96 + 26 * (len(name) - 1)))
         return found

@@ -15,8 +15,9 @@ _HIDDEN = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _LINK = re.compile(r"!?\[(?P<words>[^\[\]]{1,300})\]\((?:[^()\s]|\([^()\s]{0,50}\)){1,500}+(?: \"[^\"\n]{0,200}\")?\)")
+_IN_PARAGRAPH = r"(?:.|\n(?! *\n)){1,2000}?"
 _EMPHASIS = [
-    re.compile(rf"(?<![\\*_{word}])({mark})(?P<words>(?![\s*_\]]).{{1,2000}}?)(?<![\s\\\[])\1(?![*_{word}])", re.DOTALL)
+    re.compile(rf"(?<![\\*_{word}])({mark})(?P<words>(?![\s*_\]]){_IN_PARAGRAPH})(?<![\s\\\[])\1(?![*_{word}])")
     for mark, word in [(r"\*{3}", ""), (r"\*\*", ""), (r"\*", r"\w"), ("__", r"\w"), ("_", r"\w")]
 ]
 
@@ -34,3 +35,8 @@ def markup(text: str) -> Iterator[Edit]:
         for match in pattern.finditer(text):
             yield match.start(), match.start("words"), ""
             yield match.end("words"), match.end(), ""
+
+
+def heading_marks(text: str) -> list[Edit]:
+    """The edits that take the "#" off each heading, for a reader who is shown headings in another way."""
+    return [(*match.span(), "") for match in re.finditer(r"(?m)^#{1,6} +", text)]

@@ -29,6 +29,8 @@ _MISSED_END = re.compile(
         (?=\s++(?:[A-Z\d]|[a-z][\w.]*+\s++(?:shall|will|may)\s))""",
     re.VERBOSE,
 )
+_INNER_STOP = re.compile(r"[.!?…][^\s.!?…]*+\s")
+_LONG_WORD = re.compile(r"(?<![^ ])[^ ]{200,}+")
 _CAN_OPEN = re.compile(r" ++(?![a-z,;)])")
 _NEXT_WORD = re.compile(r" ++(?!Sec)\S{1,10}")
 _SHORT_NAME = re.compile(r"\b[A-Z][a-z]{1,3}\.$")
@@ -118,7 +120,10 @@ def _is_short_phrase(text: str) -> bool:
 def _sentence_ends(text: str) -> list[int]:
     from nupunkt import sent_spans
 
-    flat = re.sub(r"[^\S ]", " ", text)
+    if not _INNER_STOP.search(text):
+        return []
+    # The tokenizer reads a word again for each stop inside it.
+    flat = _LONG_WORD.sub(lambda word: word[0][-10:].rjust(len(word[0]), "X"), re.sub(r"[^\S ]", " ", text))
     ends = {start + len(flat[start:end].rstrip()) for start, end in sent_spans(flat)}
     ends = {end for end in ends if _CAN_OPEN.match(flat, end) and not _cites_statute(flat, end)}
     return [*ends, *(match.end() for match in _MISSED_END.finditer(flat))]

@@ -4,12 +4,11 @@ import re
 import stat
 from pathlib import Path
 
-from promptclf.documents.decoding import encoding_of
-from promptclf.documents.extracted import MAX_CHARACTERS, Extracted
+from promptclf.documents.decoding import text_of
+from promptclf.documents.extracted import Extracted
+from promptclf.documents.limits import MAX_BYTES, MAX_CHARACTERS, MAX_TEXT_BYTES, TOO_LONG
 from promptclf.errors import DocumentError
 
-MAX_BYTES = 200_000_000  # scans are large
-MAX_TEXT_BYTES = 50_000_000  # HTML is mostly tags
 _MARKDOWN = (".md", ".markdown")
 _HTML = (".htm", ".html", ".xhtml")
 _BINARY = {".pdf": "PDF", ".docx": "Word", ".docm": "Word"}
@@ -37,8 +36,12 @@ def extract(path: Path, data: bytes | None = None) -> Extracted:
         extracted = _read_text(data, path)
     if not extracted.text.strip():
         raise DocumentError(f"{path} is empty: it holds no text.")
+    return within_limit(extracted, path)
+
+
+def within_limit(extracted: Extracted, name: str | Path) -> Extracted:
     if len(extracted.text) > MAX_CHARACTERS:
-        raise DocumentError(f"{path} is over the limit of {MAX_CHARACTERS:,} characters.")
+        raise DocumentError(f"{name} is {TOO_LONG}.")
     return extracted
 
 
@@ -58,8 +61,7 @@ def _read_text(data: bytes, path: Path) -> Extracted:
         raise DocumentError(f"{path} is not a {_BINARY[suffix]} file, despite its name: it is mislabelled or corrupt.")
     if len(data) > MAX_TEXT_BYTES:
         raise DocumentError(f"{path} is over the limit of {MAX_TEXT_BYTES // 1_000_000} MB for text and HTML.")
-    encoding = encoding_of(data)
-    if encoding is None or "\0" in (text := data.decode(encoding)):
+    if (text := text_of(data)) is None:
         raise DocumentError(f"{path} holds binary data or an unknown encoding: save it as UTF-8 text.")
     if _FILING.match(text):  # EDGAR's wrapper
         text = "\n".join(part for part in _FILED_TEXT.findall(text) if not _ENCODED.match(part))
@@ -67,7 +69,7 @@ def _read_text(data: bytes, path: Path) -> Extracted:
     if tagged or _PAGE.match(text) or (suffix not in _MARKDOWN and _TAG.match(text)):
         from promptclf.documents.webpage import read_html
 
-        return read_html(text)
+        return read_html(text, str(path))
     return from_text(text, markdown=suffix in _MARKDOWN)
 
 

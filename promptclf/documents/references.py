@@ -50,15 +50,14 @@ class Citations:
             owner = _OWNER.match(text, numbers[-1].end())
             owned_by = owner["name"] if owner else ""
             word, number = (first["word"] or "section").lower(), ""
-            belongs = owner is not None and (
-                owner["link"].lower() == "of" or (word in ATTACHMENTS and "Agreement" in owned_by)
-            )
+            attached = word in ATTACHMENTS.split("|")
+            belongs = owner is not None and (owner["link"].lower() == "of" or (attached and "Agreement" in owned_by))
             statute = _STATUTE_BEFORE.search(text[max(0, first.start() - 30) : first.start()])
             external = self._is_other_document(owned_by) if belongs else bool(statute)
             for match in numbers:
                 cited = match["number"]
-                number = number[: number.rfind("(")] + cited if cited[0] == "(" and "(" in number else cited
-                label = f"{word} {number}" if word in ATTACHMENTS or word == "part" else number
+                number = _continued(number, cited) if cited[0] == "(" else cited
+                label = f"{word} {number}" if attached or word == "part" else number
                 start = match.start() if match is first else match.start("number")
                 target = None if external else self._resolve(label, owned_by, offset)
                 yield Reference(text[start : match.end()], base + start, base + match.end(), target, external)
@@ -88,6 +87,19 @@ class Citations:
                     return found[0]
             label = label[: max(0, label.rfind("("))]  # an item inside a sentence has no section of its own
         return None
+
+
+def _continued(number: str, items: str) -> str:
+    """The whole number that items stand for after another: "4(b)" for "(b)" after "4(a)(ii)"."""
+    section, *own = re.split(r"(?=\()", number)
+    deepest = max(len(own) - items.count("("), 0)
+    alike = (depth for depth, item in enumerate(own[: deepest + 1]) if _series(item) == _series(items))
+    return section + "".join(own[: max(alike, default=deepest)]) + items
+
+
+def _series(items: str) -> tuple[bool, bool, bool]:
+    """Whether the first of some items is in figures, in capitals, or a Roman numeral."""
+    return items[1].isdigit(), items[1].isupper(), items[1] in "ivx"
 
 
 def _key(label: str) -> str:

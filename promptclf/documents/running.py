@@ -67,7 +67,7 @@ def _repeated(edges: Sequence[Sequence[EdgeLine]]) -> set[tuple[int, int]]:
     repeated: set[tuple[int, int]] = set()
     for key, found in seen.items():
         page, depth, _ = found[0]
-        if len(found) < (2 if len(edges) <= (3 if _is_tail(edges[page][depth].text) else 6) else 3):
+        if len(found) < 2 or len(found) < (2 if len(edges) <= (3 if _is_tail(edges[page][depth].text) else 6) else 3):
             continue
         # Odd and even pages may differ.
         places = {round(a[2]) for a, b in pairwise(found) if 0 < b[0] - a[0] <= 2 and abs(a[2] - b[2]) < 8}

@@ -29,6 +29,11 @@ class View:
         """Map a span of the view, which must not be empty, back to the source."""
         return self._origin(start), self._origin(end - 1) + 1
 
+    def position(self, origin: int) -> int:
+        """Map an offset of the source to the view. One inside an edit goes to the edit's end."""
+        index = bisect_right(self._origins, origin) - 1
+        return min([self._starts[index] + origin - self._origins[index], *self._starts[index + 1 : index + 2]])
+
     def _origin(self, offset: int) -> int:
         index = bisect_right(self._starts, offset) - 1
         return self._origins[index] + offset - self._starts[index]

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from promptclf.documents.extracted import Extracted, Heading
-from promptclf.documents.markers import ROMANS, cites, is_marker, marker_at
+from promptclf.documents.limits import MAX_OPEN_BLOCKS
+from promptclf.documents.markers import cites, is_marker, marker_at
+from promptclf.documents.numerals import numeral
 from promptclf.documents.running import DEPTH, EdgeLine, running_lines
 from promptclf.documents.wording import continues_list, dangles, is_title, is_unfinished
+from promptclf.errors import DocumentError
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {*_HEADINGS, "p", "div", "li", "ol", "ul", "dl", "dt", "dd", "pre", "blockquote", "center", "address", "hr"}
@@ -21,6 +24,8 @@ _HIDDEN = re.compile(r"display\s*:\s*none|line-through")
 _PAGE_BREAK = re.compile(r"break-(before|after)\s*:\s*(?:always|page)")
 _SPACED = re.compile(r"display\s*:\s*inline-block|(?:padding|margin)-(?:left|right)\s*:\s*[0.]*[1-9]")
 _NAVIGATION = re.compile(r"(?i)(?:back to )?(?:table of )?contents|back to top")
+_FORMATS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_NESTING = re.compile(r"(?i)<(/?)(?:div|[oud]l|blockquote|center|section|article|aside|figure|fieldset|table)[\s>]")
 _DEEPEST = 6  # parts in an item's number
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _QUICK_LINKS = "QuickLinks"  # one filing agent's own links: a first line, and a list at the end
@@ -33,7 +38,9 @@ class _Paragraph:
     preformatted: bool = False
 
 
-def read_html(source: str) -> Extracted:
+def read_html(source: str, name: str) -> Extracted:
+    if any(depth > MAX_OPEN_BLOCKS for depth in accumulate(-1 if end else 1 for end in _NESTING.findall(source))):
+        raise DocumentError(f"{name} is over the limit of {MAX_OPEN_BLOCKS:,} unclosed blocks: print it as a PDF.")
     pages = _Flow(LexborHTMLParser(source).root).pages
     pages[0] = [paragraph for paragraph in pages[0] if not paragraph.text.startswith(_QUICK_LINKS + " --")]
     pages[-1] = list(takewhile(lambda paragraph: paragraph.text != _QUICK_LINKS, pages[-1]))
@@ -123,15 +130,11 @@ class _Flow:
         self._lists[-1] = kind, number
         if not kind or re.search(r"list-style(?:-type)?\s*:\s*none", style):
             return
-        name = str(number)
-        if kind in "aA" and 0 < number <= 26:
-            name = chr(96 + number)
-        elif kind in "iI" and 0 < number < len(ROMANS):
-            name = ROMANS[number]
-        elif kind == "1":  # a contract's style sheet numbers an inner list 2.1, 2.2
+        name = numeral(number, _FORMATS.get(kind, "decimal"))
+        if kind == "1":  # a contract's style sheet numbers an inner list 2.1, 2.2
             outer = takewhile(lambda item: item[0] == "1" and item[1], reversed(self._lists[-_DEEPEST:-1]))
             name = "".join(f"{count}." for _, count in reversed(list(outer))) + name
-        self._words.append("• " if kind == "•" else f"{name.upper() if kind.isupper() else name}. ")
+        self._words.append("• " if kind == "•" else f"{name}. ")
 
     def _end_row(self) -> None:
         page, start, ends = self._rows.pop()

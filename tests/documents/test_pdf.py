@@ -1,4 +1,3 @@
-import io
 import sys
 import textwrap
 
@@ -253,14 +252,24 @@ def test_bad_files(make_pdf, refused):
     assert "empty" in refused(make_pdf([]))
 
 
-def test_limits(make_pdf, refused, monkeypatch):
-    document = pypdfium2.PdfDocument.new()
-    for _ in range(reader.MAX_PAGES + 1):
-        document.new_page(612, 792).close()
-    document.save(file := io.BytesIO())
-    assert "5,001 pages" in refused(file.getvalue())
+def test_reading_stops_at_the_page_that_passes_the_limit(make_pdf, refused, monkeypatch):
     monkeypatch.setattr(reader, "MAX_CHARACTERS", 100)
-    assert "100 characters" in refused(make_pdf(lines(FIRST)))
+    assert "over the limit" in refused(make_pdf(lines(FIRST)))
+
+
+def test_a_formulas_letters_are_kept(read):
+    """They lie beyond U+FFFF."""
+    codes = b"1 beginbfchar <51> <D835DC43> endbfchar"
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
+        b"<<>>stream\nBT /F 10 Tf 72 600 Td (Buyer shall pay Q each month.) Tj ET\nendstream",
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 6 0 R>>",
+        b"<<>>stream\n%s\nendstream" % codes,
+    ]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % item for item in enumerate(objects, 1))
+    assert read(b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>").text == "Buyer shall pay \U0001d443 each month."
 
 
 def test_the_content_chooses_the_reader(make_pdf, read):

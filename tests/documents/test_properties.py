@@ -17,6 +17,8 @@ FRAGMENTS = [
     *["Buyer shall pay", "Term", "Inc.", '"Fee" means', "By: /s/", "TABLE OF CONTENTS", "Page 1 of 2", "-----"],
     *[" between ", "Acme", '("Seller")'],
     *["# ", "**", "_", "> ", "[a](b)", "<br>", "&amp;", "&nbsp;", "&#10;", "`", "|", "\\"],
+    *["ARTICLE THREE", "Section IV.2", "4(a)(i)", " and (b)", "§", "٣.", "²", "İ", "\x1b", "\x1c", "\x85", "\u2028"],
+    *["[ x ]", "☐", "~~", "<!--", "-->", "IN WITNESS ", "....", "“", "”", "\U0001d443"],
 ]
 
 
@@ -76,7 +78,7 @@ def test_any_paragraphs_and_headings(paragraphs: list[tuple[str, int]]) -> None:
 @RUNS
 @given(st.lists(st.sampled_from(FRAGMENTS) | st.sampled_from(TAGS), max_size=40))
 def test_html_loses_no_words(parts: list[str]) -> None:
-    contract = contract_from(read_html("".join(parts)), "a")
+    contract = contract_from(read_html("".join(parts), "a"), "a")
     check(contract)
     assert contract.text.count("Buyer shall pay") == parts.count("Buyer shall pay")
 
@@ -109,6 +111,6 @@ def test_pdf_loses_no_lines_and_knows_their_pages(make_pdf, pages: list[list[tup
         assert pages[clause.page - 1]
 
 
-@pytest.mark.parametrize("unit", [".", " ", ". ", "a", "9", "*", "(", "(i) x:\n", "Sections 1, "])
+@pytest.mark.parametrize("unit", [".", " ", ". ", "a", "9", "*", "(", "(i) x:\n", "Sections 1, ", "(a)(b), ", ".)"])
 def test_long_repetition(unit: str) -> None:
     check(parse_contract("Between A " + unit * (6000 // len(unit)) + " z", markdown=True))

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from promptclf.documents import read_contract
-from promptclf.documents.reading import MAX_BYTES
+from promptclf.documents.limits import MAX_BYTES
 from promptclf.errors import DocumentError
 
 

@@ -10,8 +10,8 @@ import pytest
 from openpyxl import Workbook
 from openpyxl.styles import Font
 
+from promptclf.documents.limits import MAX_CHARACTERS
 from promptclf.documents.tables import is_table, read_table, xlsx
-from promptclf.documents.tables.lines import MAX_CHARACTERS
 from promptclf.errors import TableError
 
 EXPECTED = ("text", "clause", "label")

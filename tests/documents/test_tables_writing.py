@@ -77,9 +77,12 @@ def test_the_separator(tmp_path, source, separator, target, written):
 
 
 def test_formulas_stay_text(tmp_path):
-    guarded, numbers = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\tx", "'=1"], ["-5", "+1.5", "-1e3", "'a", "#N/A"]
+    guarded, numbers = (
+        ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\tx", "'=1", "＝1"],
+        ["-5", "+1.5", "-1e3", "'a", "#N/A"],
+    )
     rows = [{"=name": text} for text in guarded + numbers]
-    with save(tmp_path / "a.csv", rows, {"=name": str}).open(newline="") as file:
+    with save(tmp_path / "a.csv", rows, {"=name": str}).open(encoding="utf-8-sig", newline="") as file:
         assert [cell for (cell,) in csv.reader(file)] == [f"'{text}" for text in ["=name", *guarded]] + numbers
     cells = load_workbook(save(tmp_path / "a.xlsx", rows, {"=name": str})).active["A"]
     assert {cell.data_type for cell in cells} == {"s"}

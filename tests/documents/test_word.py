@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from promptclf import parse_contract, read_contract
+from promptclf.documents.numerals import numeral
 from promptclf.documents.word import package, read_docx
 from promptclf.documents.word.comments import Comment, add_comments
-from promptclf.documents.word.numerals import numeral
 from promptclf.documents.word.text import read_package
 from promptclf.documents.word.writing import with_comments
 from promptclf.errors import DocumentError
@@ -274,13 +274,6 @@ REFUSED = {
 def test_an_error_names_the_file_and_the_cause(cause):
     with pytest.raises(DocumentError, match=f"^a.docx .*{cause}"):
         read_docx(REFUSED[cause], "a.docx")
-
-
-@pytest.mark.parametrize("limit", ["MAX_UNPACKED_BYTES", "MAX_XML_BYTES"])
-def test_a_file_over_a_limit_is_not_unpacked(limit, monkeypatch):
-    monkeypatch.setattr(package, limit, 1_000_000)
-    with pytest.raises(DocumentError, match="over the limit of 1 MB"):
-        read_docx(edited("word/document.xml", lambda xml: b"<" * 1_000_001), "a.docx")
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

@@ -26,11 +26,9 @@ class Hyphens:
         """Whether the typesetter may have broken words. Without that, few lines end in a hyphen."""
         return len(self._lines) < 200 or sum(line.endswith(HYPHENS) for line in self._lines) > len(self._lines) / 60
 
-    def joint(self, before: str, after: str, soft: bool = False) -> str:
+    def joint(self, before: str, after: str) -> str:
         """What to put for the hyphen and line end that stand between two lines."""
-        left, right = "".join(_LAST.findall(before[-30:])[:1]), _FIRST.findall(after[:30])[0]
-        if soft:
-            return ""
+        left, right = _LAST.findall(before[-30:])[0], _FIRST.findall(after[:30])[0]
         if right in ("and", "or"):
             return "- "  # "pre- and post-closing"
         if not (left + right).isalpha() or (right[:1].isupper() and not (left + right).isupper()):

@@ -10,7 +10,7 @@ from promptclf.documents.pdf.line import Line
 from promptclf.documents.wording import abbreviated, continues_list, dangles, is_field, is_title, is_unfinished, stops
 
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
-_ODD = re.compile("[\0-\x08\x0b-\x1f\xad\ud800-\udfff\ufb00-\ufb04\ufffe]")
+_ODD = re.compile("[\0-\x08\x0b-\x1f\xad\ufb00-\ufb04\ufffe]")
 
 
 def join_lines(pages: list[list[Line]]) -> Extracted:
@@ -27,7 +27,8 @@ def join_lines(pages: list[list[Line]]) -> Extracted:
         for line in lines:
             joint = _joint(last, line, pitch, bool(page), opening or last) if last else "\n\n"
             if last and joint == " " and last.text.endswith(HYPHENS) and last.text[-2:-1].isalnum():
-                parts[-1], joint = last.text[:-1], hyphens.joint(last.text[:-1], line.text, last.text[-1] == "\xad")
+                parts[-1] = last.text[:-1]
+                joint = "" if last.text[-1] == "\xad" else hyphens.joint(parts[-1], line.text)
             elif last and last.text.endswith("\ufffe"):
                 parts[-1] = last.text[:-1] + "-"
             if "\n" in joint:
@@ -39,7 +40,9 @@ def join_lines(pages: list[list[Line]]) -> Extracted:
             last, parts = line, page
     starts, cleaned = [0], []
     for page in texts:
-        cleaned.append(_ODD.sub(lambda odd: _LIGATURES.get(odd[0], ""), "".join(page)))
+        # PDFium gives a character beyond U+FFFF, such as a letter in a formula, in two halves.
+        text = "".join(page).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        cleaned.append(_ODD.sub(lambda odd: _LIGATURES.get(odd[0], ""), text))
         starts.append(starts[-1] + len(cleaned[-1]))
     return Extracted("".join(cleaned), tuple(starts[:-1]))
 

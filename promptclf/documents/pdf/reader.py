@@ -9,7 +9,8 @@ from typing import NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
-from promptclf.documents.extracted import MAX_CHARACTERS, Extracted
+from promptclf.documents.extracted import Extracted
+from promptclf.documents.limits import MAX_CHARACTERS, MAX_PAGES, TOO_LONG
 from promptclf.documents.pdf import scans
 from promptclf.documents.pdf.fields import field_values, fill_in
 from promptclf.documents.pdf.layer import TextLayer
@@ -18,8 +19,8 @@ from promptclf.documents.pdf.margins import body_limits, without_line_numbers
 from promptclf.documents.pdf.order import as_drawn, in_columns, in_rows
 from promptclf.documents.pdf.paragraphs import join_lines
 from promptclf.errors import DocumentError
+from promptclf.extras import how_to_install
 
-MAX_PAGES = 5000
 _PDFIUM = threading.Lock()  # it is not thread-safe
 
 
@@ -57,7 +58,7 @@ def _read_pages(document: pypdfium2.PdfDocument, name: str) -> list[_Page]:
         with closing(document[index]) as page:
             layer = TextLayer(page)
             if (characters := characters + len(layer.text)) > MAX_CHARACTERS:
-                raise DocumentError(f"{name} is over the limit of {MAX_CHARACTERS:,} characters.")
+                raise DocumentError(f"{name} is {TOO_LONG}.")
             lines = without_line_numbers(layer.lines())
             fill_in(lines, [layer.placed(*value) for value in field_values(page)])
             pages.append(_Page(lines, layer.cut_lines() or lines, as_drawn))
@@ -65,8 +66,8 @@ def _read_pages(document: pypdfium2.PdfDocument, name: str) -> list[_Page]:
                 scanned.append(index)
     if scanned and not scans.can_recognise():
         raise DocumentError(
-            f"{name} has scanned text on {_named(scanned)}: to read it by OCR, install promptclf's ocr extra "
-            '(pip install ".[ocr]" in its folder), or save the file as a searchable PDF.'
+            f"{name} has scanned text on {_named(scanned)}: save it as a searchable PDF, or read it by OCR. "
+            + how_to_install("ocr")
         )
     for index in scanned:
         with closing(document[index]) as page:

@@ -7,7 +7,10 @@ from promptclf.errors import TableError
 from promptclf.task import listed
 
 TEXT_COLUMNS = ("text", "clause", "clause_text", "sentence", "sentences", "provision", "passage", "content")
-GROUP_COLUMNS = ("contract", "contract_name", "contract_id", "document", "document_name", "company", "group")
+GROUP_COLUMNS = (
+    *("contract", "contract_name", "contract_id", "agreement", "agreement_name"),
+    *("document", "document_name", "company", "group"),
+)
 
 
 def find_column(table: Table, names: Sequence[str], option: str) -> str:

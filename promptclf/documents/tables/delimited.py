@@ -9,8 +9,9 @@ from itertools import count, islice
 from pathlib import Path
 from typing import BinaryIO
 
+from promptclf.documents.limits import MAX_CHARACTERS, TOO_LONG
 from promptclf.documents.tables.grid import count_expected, filled, grid_table, top_of_table
-from promptclf.documents.tables.lines import MAX_CHARACTERS, Lines
+from promptclf.documents.tables.lines import Lines
 from promptclf.documents.tables.table import Columns, Record, Sink, Table
 from promptclf.documents.tables.values import as_text
 from promptclf.errors import TableError
@@ -18,7 +19,7 @@ from promptclf.errors import TableError
 _TAB_SUFFIXES = {".tsv", ".tab"}
 _ONE_COLUMN = "\udc80"  # a separator that no line holds
 _DECLARATION = re.compile(r'(?i)"?sep=([^"\r\n])"?[,;\t ]*[\r\n]*')
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-+=@])")
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-+=@－＋＝＠])")  # in East Asia, Excel takes the wide forms too
 _NUMBER = re.compile(r"'*[-+](?:\d+(?:[.,]\d+)*\.?|\.\d+)(?:[eE][-+]?\d+)?%?")
 
 
@@ -88,7 +89,7 @@ def _records(lines: Lines, separator: str, skip: int, spaced: bool = False) -> I
 
 def _fault(error: csv.Error) -> str:
     if "field limit" in str(error):
-        return f"an unclosed quote, or a cell over the limit of {MAX_CHARACTERS:,} characters"
+        return f"an unclosed quote, or a cell {TOO_LONG}"
     return 'an unclosed or stray quote: put the whole cell in quotes, and write each quote inside it as ""'
 
 

@@ -111,8 +111,10 @@ def write_table(
         nonlocal written
         for values in rows:
             written += 1
-            with _writing(path):
+            try:  # quicker than _writing, for each of many rows
                 sink.append(convert(values, columns, f"data row {written}"))
+            except (OSError, ValueError) as error:
+                raise _unwritten(path, error) from None
 
     with ExitStack() as stack:
         with _writing(path):
@@ -146,4 +148,8 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        raise TableError(f"{path} cannot be written: {getattr(error, 'strerror', None) or error}.") from None
+        raise _unwritten(path, error) from None
+
+
+def _unwritten(path: Path, error: Exception) -> TableError:
+    return TableError(f"{path} cannot be written: {getattr(error, 'strerror', None) or error}.")

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from promptclf.documents.tables.table import Record, Table, fold
+from promptclf.documents.limits import MAX_COLUMNS
+from promptclf.documents.tables.table import Record, Table, check_width, fold
 from promptclf.documents.tables.values import as_text
 
 _HEAD = 30  # rows in which the header is looked for
@@ -23,19 +24,19 @@ def count_expected(cells: Sequence[object], expected: Sequence[str]) -> int:
 
 def top_of_table(records: Iterable[Record], expected: Sequence[str]) -> list[Record]:
     """The header and the first rows under it, without titles and empty rows. Empty if the grid is."""
-    head = list(islice((record for record in records if filled(record[1])), _HEAD))
-    return head[max(range(len(head)), key=lambda index: _evidence(head, index, expected), default=0) :]
+    narrow = ((number, cells[: MAX_COLUMNS + 1]) for number, cells in records)  # enough to be refused
+    head = list(islice((record for record in narrow if filled(record[1])), _HEAD))
+    shapes = [filled(cells) for _, cells in head]
+    return head[max(range(len(head)), key=lambda index: _evidence(head, shapes, index, expected), default=0) :]
 
 
-def _evidence(head: list[Record], index: int, expected: Sequence[str]) -> tuple[int, int]:
+def _evidence(head: list[Record], shapes: list[list[int]], index: int, expected: Sequence[str]) -> tuple[int, int]:
     """How surely a row is the header: by its expected names, then by its shape. The first row wins a tie."""
     number, cells = head[index]
     known = count_expected(cells, expected)
     if index == 0:
         return known, 0
-    places = filled(cells)
-    above = [filled(cells) for _, cells in head[:index]]
-    below = [filled(cells) for _, cells in head[index + 1 :]]
+    above, places, below = shapes[:index], shapes[index], shapes[index + 1 :]
     title_width = max(map(len, above))
     all_names = all(isinstance(cell := cells[place], str) and not _NOT_A_NAME.fullmatch(cell) for place in places)
     set_apart = all_names and (2 * title_width <= len(places) or head[index - 1][0] < number - 1)
@@ -52,6 +53,7 @@ def _evidence(head: list[Record], index: int, expected: Sequence[str]) -> tuple[
 def grid_table(path: Path, header: Record, records: Callable[[], Iterable[Record]], blank: object) -> Table:
     """The table under a header. Empty rows and columns are left out, and `blank` fills short rows."""
     start, names = header
+    check_width(path, names)
 
     def body() -> Iterator[Record]:
         return (record for record in records() if record[0] > start and filled(record[1]))

@@ -51,8 +51,10 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 @contextmanager
 def write(path: Path, file: BinaryIO, columns: Columns, like: Table | None) -> Iterator[Sink]:
+    encoder = json.JSONEncoder(ensure_ascii=False)
+
     def append(cells: list[object]) -> None:
-        line = json.dumps(dict(zip(columns, cells, strict=True)), ensure_ascii=False)
+        line = encoder.encode(dict(zip(columns, cells, strict=True)))
         for line_break in "\x85\u2028\u2029":  # some readers split at these
             line = line.replace(line_break, f"\\u{ord(line_break):04x}")
         file.write(f"{line}\n".encode(errors="backslashreplace"))  # a lone surrogate becomes its JSON escape

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from promptclf.documents.decoding import encoding_of
+from promptclf.documents.limits import MAX_CHARACTERS, TOO_LONG
 from promptclf.errors import TableError
 
-MAX_CHARACTERS = 10_000_000  # in a line or a cell
 _BLOCK = 1 << 18
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
@@ -28,9 +28,7 @@ class Lines:
                     if _NOT_TEXT.search(line):
                         raise _not_text(f"{self.path}, line {number}")
                     if len(line) > MAX_CHARACTERS:
-                        raise TableError(
-                            f"{self.path}, line {number} is over the limit of {MAX_CHARACTERS:,} characters."
-                        )
+                        raise TableError(f"{self.path}, line {number} is {TOO_LONG}.")
                     yield line
             except UnicodeError:  # broken UTF-16
                 raise _not_text(str(self.path)) from None

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from promptclf.documents.tables.arrow_types import conform, schema_of
-from promptclf.documents.tables.table import Columns, Record, Sink, Table
+from promptclf.documents.tables.table import Columns, Record, Sink, Table, checked
 from promptclf.documents.tables.values import as_text
 from promptclf.errors import TableError
 
@@ -21,7 +21,8 @@ def read(path: Path, expected: Sequence[str], sheet: str | None) -> Table:
     def records() -> Iterator[Record]:
         with _open(path) as file:
             batches = file.iter_batches(_READ_ROWS, use_threads=False)
-            yield from enumerate((row for batch in batches for row in zip(*map(_values, batch), strict=True)), 1)
+            rows = (row for batch in batches for row in zip(*map(_values, batch), strict=True))
+            yield from (checked(path, record) for record in enumerate(rows, 1))
 
     with _open(path) as file:
         schema = file.schema_arrow

@@ -1,11 +1,13 @@
 """What every format gives: rows under named columns."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from promptclf.documents.limits import MAX_CHARACTERS, MAX_COLUMNS, TOO_LONG
 from promptclf.errors import TableError
 
 Columns = Mapping[str, type | None]
@@ -31,6 +33,7 @@ class Table:
     arrow_types: Sequence[Any] = ()  # of a Parquet file's columns
 
     def __init__(self, path: Path, header: Sequence[str], length: int, records: Callable[[], Iterable[Record]]) -> None:
+        check_width(path, header)
         self.path = path
         self.columns = _unique(header)
         self._header = dict(zip(self.columns, header, strict=True))
@@ -61,6 +64,18 @@ class Table:
         return None
 
 
+def check_width(path: Path, header: Sequence[object]) -> None:
+    if len(header) > MAX_COLUMNS:
+        raise TableError(f"{path} is over the limit of {MAX_COLUMNS:,} columns.")
+
+
+def checked(path: Path, record: Record) -> Record:
+    """For a format that has no lines, whose limit would be that of its cells too."""
+    if any(isinstance(cell, str) and len(cell) > MAX_CHARACTERS for cell in record[1]):
+        raise TableError(f"{path}, row {record[0]} has a cell {TOO_LONG}.")
+    return record
+
+
 def fold(name: str) -> str:
     return re.sub(r"[\s_\u200b\ufeff]+", "", name).casefold()
 
@@ -73,19 +88,18 @@ def reading(path: Path) -> Iterator[None]:
     except FileNotFoundError:
         raise TableError(f"{path} does not exist.") from None
     except OSError as error:
-        raise TableError(f"{path} cannot be read: {error.strerror}.") from None
+        raise TableError(f"{path} cannot be read: {error.strerror or error}.") from None
 
 
 def _unique(header: Sequence[str]) -> list[str]:
     """Name a blank column by its place, and number a repeated name."""
-    given = set(header)
+    given, counts = set(header), Counter[str]()
     columns: dict[str, None] = {}
     for place, name in enumerate(header, 1):
         stem = column = name if name.strip() else f"column_{place}"
-        count = 1
         while column in columns or (column != name and column in given):
-            count += 1
-            column = f"{stem}_{count}"
+            counts[stem] += 1
+            column = f"{stem}_{counts[stem] + 1}"
         columns[column] = None
     return list(columns)
 

@@ -13,14 +13,16 @@ def as_json(value: object) -> object:
     match value:
         case None | str() | bool():
             return value
-        case Integral():
+        case float() if math.isfinite(value):  # the abstract types are slow to test
+            return float(value)
+        case list() | tuple():
+            return [as_json(item) for item in value]
+        case dict() | Mapping():
+            return {as_text(key): as_json(item) for key, item in value.items()}
+        case int() | Integral():
             return int(value)
         case Real():
             return float(value) if math.isfinite(value) else json.dumps(float(value))
-        case Mapping():
-            return {as_text(key): as_json(item) for key, item in value.items()}
-        case list() | tuple():
-            return [as_json(item) for item in value]
         case date() | time():
             return value.isoformat()
         case bytes():
@@ -30,6 +32,8 @@ def as_json(value: object) -> object:
 
 def as_text(value: object) -> str:
     """The value as one cell's text. Raises ValueError for text that is not valid Unicode."""
+    if type(value) is str and value.isascii():
+        return value
     value = as_json(value)
     if value is None:
         return ""

@@ -16,14 +16,13 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.read_only import EMPTY_CELL
 
+from promptclf.documents.limits import MAX_COLUMNS, MAX_UNPACKED_BYTES
 from promptclf.documents.tables.grid import count_expected, grid_table, top_of_table
-from promptclf.documents.tables.lines import MAX_CHARACTERS
-from promptclf.documents.tables.table import Columns, Record, Sink, Table, fold
+from promptclf.documents.tables.table import Columns, Record, Sink, Table, checked, fold
 from promptclf.documents.tables.values import as_text
 from promptclf.errors import TableError
 
-MAX_UNPACKED_BYTES = 500_000_000
-MAX_ROWS, MAX_COLUMNS, MAX_CELL = 1_048_576, 16_384, 32_767  # Excel's own
+MAX_ROWS, MAX_CELL = 1_048_576, 32_767  # Excel's own
 # The format spells a character that XML cannot hold as _x000D_, and a literal _x000D_ as _x005F_x000D_.
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _ESCAPED = re.compile(r"_x((?i:00[01][0-9A-F]|005F|FFF[EF]))_")
@@ -108,10 +107,7 @@ def _records(path: Path, title: str) -> Iterator[Record]:
                         f"{path}, row {number} has a formula with no saved value in cell {cell.coordinate}: "
                         "open the file in a spreadsheet and save it."
                     )
-            values = _values(cells)
-            if any(isinstance(value, str) and len(value) > MAX_CHARACTERS for value in values):
-                raise TableError(f"{path}, row {number} has a cell over the limit of {MAX_CHARACTERS:,} characters.")
-            yield number, values
+            yield checked(path, (number, _values(cells)))
 
 
 @contextmanager

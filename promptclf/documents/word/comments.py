@@ -1,5 +1,6 @@
 """Puts comments on a Word document's words, and changes nothing that shows."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
@@ -45,16 +46,22 @@ def add_comments(package: Package, text: str, stretches: Sequence[Stretch], comm
         ends += [(start, first, make("commentRangeStart", id=name)), (end, last, make("commentRangeEnd", id=name))]
 
     # From the last to the first, because a text element that is cut keeps its left part.
+    texts = {node: node.text or "" for node in {stretch.node for _, stretch, _ in ends} if node.tag == W + "t"}
+    kept: dict[Element, int] = {}  # the length that is left in each
     for offset, stretch, marker in sorted(ends, key=lambda item: -item[0]):
         closes = marker.tag == W + "commentRangeEnd"
-        if stretch.node.tag == W + "t":
+        if (node := stretch.node) in texts:
             cut = offset - stretch.start + stretch.skipped
-            _cut_text(stretch.node, cut)
-            _insert(marker, stretch.node, after=cut > 0, names=names)
+            if cut > 0 and (rest := texts[node][cut : kept.get(node)]):
+                node.addnext(set_text(make("t"), rest))
+                kept[node] = cut
+            _insert(marker, node, after=cut > 0, names=names)
         else:
-            _insert(marker, stretch.node, after=closes, names=names)
+            _insert(marker, node, after=closes, names=names)
         if closes:
             _outermost(marker).addnext(make("r", make("commentReference", id=marker.attrib[W + "id"])))
+    for node, length in kept.items():
+        set_text(node, texts[node][:length])
     return package.save({listed, package.document})
 
 
@@ -68,7 +75,7 @@ def _covered(stretches: Sequence[Stretch], comment: Comment) -> tuple[Stretch, S
     """The first and last stretch of a comment, and its offsets in them. It ends in the story where it starts."""
     found = [stretches[position] for position in overlapping(stretches, comment.start, comment.end)]
     if not found:  # an automatic number alone: take the words after it
-        nearest = next((stretch for stretch in stretches if stretch.start >= comment.start), stretches[-1])
+        nearest = stretches[bisect_left(stretches, comment.start, hi=len(stretches) - 1, key=lambda each: each.start)]
         return nearest, nearest, nearest.start, nearest.end
     first, last = found[0], next(stretch for stretch in reversed(found) if stretch.story is found[0].story)
     return first, last, max(comment.start, first.start), min(comment.end, last.end)
@@ -78,12 +85,6 @@ def _paragraphs(texts: list[str]) -> list[Element]:
     paragraphs = [make("p", make("r", set_text(make("t"), " ".join(text.split())))) for text in texts]
     paragraphs[0].insert(0, make("r", make("annotationRef")))
     return paragraphs
-
-
-def _cut_text(node: Element, offset: int) -> None:
-    text = node.text or ""
-    if 0 < offset < len(text):
-        set_text(node, text[:offset]).addnext(set_text(make("t"), text[offset:]))
 
 
 def _insert(marker: Element, node: Element, after: bool, names: Iterator[str]) -> None:

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from promptclf.documents.numerals import numeral
 from promptclf.documents.word.elements import Element, W, find, integer, is_on, value
-from promptclf.documents.word.numerals import numeral
 from promptclf.documents.word.styles import Styles
 
 BULLET = "•"

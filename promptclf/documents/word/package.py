@@ -10,11 +10,10 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from promptclf.documents.limits import MAX_UNPACKED_BYTES, MAX_XML_BYTES
 from promptclf.documents.word.elements import NAMESPACE, Element, W, make
 from promptclf.errors import DocumentError
 
-MAX_UNPACKED_BYTES = 500_000_000
-MAX_XML_BYTES = 100_000_000  # of one part: its tree takes ten times the memory
 ZIP_SIGNATURE = b"PK\x03\x04"
 
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -52,6 +51,7 @@ class Package:
         self._parsed: dict[str, Element] = {}
         self._edited: set[str] = set()
         self._strict = False
+        self._xml_bytes = 0
 
         kind = next((kind for path, kind in _OTHER_ZIPS.items() if path in self._entries), None)
         main = self._related("", "officeDocument")
@@ -121,7 +121,8 @@ class Package:
         if path not in self._parsed:
             if path not in self._entries:
                 raise self.error(f"is damaged: its part {path} is missing")
-            if self._entries[path].file_size > MAX_XML_BYTES:
+            self._xml_bytes += self._entries[path].file_size
+            if self._xml_bytes > MAX_XML_BYTES:
                 raise self.error(f"is over the limit of {MAX_XML_BYTES // 1_000_000} MB of unpacked text and markup")
             data = self._unpack(path)
             self._strict |= _STRICT in data

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from promptclf.documents.extracted import Extracted, Heading
+from promptclf.documents.limits import MAX_CHARACTERS, TOO_LONG
 from promptclf.documents.word.elements import Element, W, find, integer
 from promptclf.documents.word.numbering import BULLET, Numbering
 from promptclf.documents.word.package import Package
@@ -49,6 +50,7 @@ class _Reader:
         self.parts: list[str] = []
         self.stretches: list[Stretch] = []
         self.headings: list[Heading] = []
+        self._package = package
         self._length = 0
         self._styles = Styles(package.part("styles"))
         self._numbering = Numbering(package.part("numbering"), self._styles)
@@ -120,6 +122,8 @@ class _Reader:
     def _write(self, text: str) -> None:
         self.parts.append(text)
         self._length += len(text)
+        if self._length > MAX_CHARACTERS:  # automatic numbers can make the text far longer than the file
+            raise self._package.error(f"is {TOO_LONG}")
 
 
 def _is_heading(words: str) -> bool:

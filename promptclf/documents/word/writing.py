@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 from promptclf.documents.contract import Contract, read_contract
-from promptclf.documents.markup import markup
+from promptclf.documents.markup import heading_marks, markup
 from promptclf.documents.parts import Clause
+from promptclf.documents.reading import read_bytes
 from promptclf.documents.view import Edit
 from promptclf.documents.word.comments import AUTHOR, Comment, add_comments
 from promptclf.documents.word.elements import W, storable
@@ -35,7 +36,7 @@ def with_comments(contract: Contract, comments: Sequence[Comment]) -> bytes:
 def _original(contract: Contract) -> Package | None:
     """The contract's Word file, whatever its extension."""
     path = contract.path
-    if path and path.is_file() and (data := path.read_bytes()).startswith(ZIP_SIGNATURE):
+    if path and path.is_file() and (data := read_bytes(path)).startswith(ZIP_SIGNATURE):
         return Package(data, str(path))
     if path and path.suffix.lower() == ".docx" and read_contract(path).text != contract.text:  # it may have been one
         raise _changed(contract)
@@ -88,7 +89,7 @@ def _runs(text: str, start: int, end: int, cut: int | None, markdown: bool) -> I
     edits = [(*match.span(), " ") for match in _LOOSE_SPACE.finditer(words)]
     if markdown:
         edits += [(left, right, _LOOSE_SPACE.sub(" ", shown)) for left, right, shown in markup(words)]
-        edits += [(*match.span(), "") for match in re.finditer(r"\A#+ ", words)]
+        edits += heading_marks(words)
     if cut is not None:
         edits.append((cut - start, cut - start, ""))
     done = 0

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from promptclf.documents import parse_contract, read_contract
-from promptclf.documents.extracted import MAX_CHARACTERS
-from promptclf.documents.reading import MAX_BYTES
+from promptclf.documents.limits import MAX_BYTES, MAX_CHARACTERS
 from promptclf.documents.tables import is_table, read_table
 from promptclf.documents.tables.columns import GROUP_COLUMNS, TEXT_COLUMNS, find_column
 from promptclf.documents.tables.values import as_text

@@ -1,4 +1,4 @@
-"""A count in one of Word's number formats."""
+"""A count in letters, Roman numerals or words. The formats have Word's names."""
 
 _LARGEST = 3999  # beyond it, and in a format that is not known here, a count is shown in digits
 _ROMAN = {
