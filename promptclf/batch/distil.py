@@ -8,12 +8,11 @@ from promptclf.batch.classify import read_work
 from promptclf.classifiers.distillation import Lesson, Taught
 from promptclf.classifiers.distillation.distiller import check_size
 from promptclf.classifiers.distillation.lesson import GIVEN
-from promptclf.classifiers.labelled import INPUT_SUFFIX, LabelCells
+from promptclf.classifiers.labelled import INPUT_SUFFIX, LabelCells, find_group_column
 from promptclf.classifiers.rows import as_text
 from promptclf.classifiers.targets import Labels
 from promptclf.documents.folders import find_documents
 from promptclf.documents.tables import check_writable, write_table
-from promptclf.documents.tables.columns import GROUP_COLUMNS, find_column
 from promptclf.errors import DocumentError, SettingError, TableError
 from promptclf.files import printable
 from promptclf.models.store import Source
@@ -58,7 +57,7 @@ def gather(
         table, cells, group = work.table, None, None
         if table is not None:
             cells = LabelCells.of(table, task, label_column, optional=True)
-            group = find_column(table, [group_column], "--group-column") if group_column else table.find(*GROUP_COLUMNS)
+            group = find_group_column(table, group_column)
         for row, fields in work.rows():
             try:
                 found.labels.append(cells.read(row, task) if cells and not cells.blank(row) else None)

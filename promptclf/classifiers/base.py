@@ -1,13 +1,14 @@
 """The interface that every classifier has, over scikit-learn's."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
+from sklearn.utils.validation import check_is_fitted
 
 from promptclf.classifiers.ordering import check_order
 from promptclf.classifiers.rows import MAX_CHARACTERS, read_rows
@@ -16,7 +17,7 @@ from promptclf.errors import ModelError, SettingError
 from promptclf.prediction import FailedRowsError, Prediction
 from promptclf.progress import Progress, no_progress
 from promptclf.prompting.examples import Labelled
-from promptclf.task import Fields, Task
+from promptclf.task import Fields, Task, fold
 
 
 class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
@@ -31,9 +32,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     def _ready(self) -> Classifier:
         """The fitted classifier that answers for this one."""
-        from sklearn.utils.validation import check_is_fitted
-
-        check_is_fitted(self, "task_")
+        check_is_fitted(self)
         return self
 
     @property
@@ -70,6 +69,21 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         truth = ready.coding_.encode(read_targets(y, ready.task_)[0])
         return float(accuracy_score(truth, ready.predict(X), sample_weight=sample_weight))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A URL's password or query may be a key, which no pickle holds."""
+        state = dict(super().__getstate__())
+        if state.get("base_url"):
+            from promptclf.models.hosted.endpoint import Endpoint
+
+            state["base_url"] = Endpoint(state["base_url"]).public_url
+        return state
+
+    def __copy__(self) -> Self:
+        """Unlike a pickle, it keeps all."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string = tags.input_tags.one_d_array = tags.classifier_tags.multi_label = True
@@ -89,7 +103,7 @@ def read_labelled(
     rows = read_rows(X, task.inputs)
     y = list(y) if isinstance(y, Iterator) else y
     labels, coding = read_targets(y, task)
-    owners: list[Hashable] = [None] * len(rows) if groups is None else list(groups)
+    owners = [None] * len(rows) if groups is None else spelt_alike(groups)
     workings = [("",)] * len(rows) if reasoning is None else read_rows(reasoning, ["reasoning"])
     for name, column in (("labels", labels), ("groups", owners), ("reasonings", workings)):
         if len(column) != len(rows):
@@ -101,6 +115,12 @@ def read_labelled(
         check_order(rows, labels, task, coding.labels)
     columns = zip(rows, labels, workings, owners, strict=True)
     return [Labelled(row, names, working or None, owner) for row, names, (working,), owner in columns], coding
+
+
+def spelt_alike[Name](groups: Iterable[Name]) -> list[Name]:
+    """Each name in its first spelling, since two would put one contract on both sides of a split."""
+    first: dict[object, Name] = {}
+    return [first.setdefault(fold(name), name) if isinstance(name, str) else name for name in groups]
 
 
 def check_alike(own: Task, task: Task) -> None:

@@ -12,6 +12,7 @@ from promptclf.documents.tables.columns import GROUP_COLUMNS, TEXT_COLUMNS, find
 from promptclf.errors import SettingError, TableError
 from promptclf.task import Fields, Task, listed
 
+MAX_LABELLED = 1_000_000  # rows
 LABEL_COLUMNS = ("label", "labels", "answer", "category", "class")
 INPUT_SUFFIX = " (input)"  # a column named "party (input)" is the input "party"
 
@@ -77,6 +78,20 @@ class LabelCells:
         return parse_labels(ticked if self.ticks else row.values[self.column], task)
 
 
+def read_training_table(path: Path, expected: Sequence[str], sheet: str | None) -> Table:
+    """One that is to be held in memory."""
+    table = read_table(path, expected=expected, sheet=sheet)
+    if not len(table):
+        raise TableError(f"{table.path} has no rows.")
+    if len(table) > MAX_LABELLED:
+        raise TableError(f"{table.path} is over the limit of {MAX_LABELLED:,} labelled rows: give a sample.")
+    return table
+
+
+def find_group_column(table: Table, given: str | None) -> str | None:
+    return find_column(table, [given], "--group-column") if given else table.find(*GROUP_COLUMNS)
+
+
 def read_labelled_table(
     path: str | os.PathLike[str],
     task: Task | None,
@@ -90,9 +105,7 @@ def read_labelled_table(
     """Without a task, the labels that occur make one. It is multi-label if a cell holds a list or a semicolon."""
     names = task.inputs if task else list(columns) if len(columns) > 1 else ["text"]
     expected = [*columns, *names, *TEXT_COLUMNS, *filter(None, [label_column, group_column]), *LABEL_COLUMNS]
-    table = read_table(Path(path), expected=expected, sheet=sheet)
-    if not len(table):
-        raise TableError(f"{table.path} has no rows.")
+    table = read_training_table(Path(path), expected, sheet)
     if table.find("model_label") and table.find("labelled_by") and not label_column:
         raise TableError(f"{table.path} is model-labelled: give it a --teacher, or choose with --label-column.")
     if not (task or columns):
@@ -114,7 +127,7 @@ def read_labelled_table(
         except SettingError as error:
             raise TableError(f"{table.path}, row {row.number}: {error}") from None
 
-    group = find_column(table, [group_column], "--group-column") if group_column else table.find(*GROUP_COLUMNS)
+    group = find_group_column(table, group_column)
     groups = [as_text(row.values[group]) or f"row {row.number}" for row in records] if group else None
     working = table.find("reasoning")
     reasoning = [as_text(row.values[working]) for row in records] if working else None

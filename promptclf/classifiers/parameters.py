@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,7 +12,11 @@ from pydantic import Field, InstanceOf, Strict, TypeAdapter, ValidationError
 from promptclf.errors import SettingError
 from promptclf.models import Model
 
+MAX_WIDTH = 4096  # of a layer
+MAX_KERNEL = 32
+
 _Count = Annotated[int, Strict(), Field(ge=1)]
+_Kernels = Annotated[list[Annotated[_Count, Field(le=MAX_KERNEL)]], Field(min_length=1, max_length=MAX_KERNEL)]
 _Positive = Annotated[float, Strict(), Field(gt=0, allow_inf_nan=False)]
 _Switch = (Annotated[bool, Strict()], "true or false")
 _COUNT = (_Count, "a whole number from 1")
@@ -27,7 +32,8 @@ def _whole(least: int, most: int, optional: bool = False) -> tuple[Any, str]:
 _RULES: dict[str, tuple[Any, str]] = {
     **dict.fromkeys(("seed", "order"), _whole(0, 10**7)),
     **dict.fromkeys(("precision", "recall"), (_Target | None, "above 0 and below 1, such as 0.95")),
-    **dict.fromkeys(("epochs", "patience", "batch_size", "hidden", "dimensions", "adapt_epochs", "size"), _COUNT),
+    **dict.fromkeys(("epochs", "patience", "batch_size", "adapt_epochs", "size"), _COUNT),
+    **dict.fromkeys(("hidden", "dimensions"), _whole(1, MAX_WIDTH)),
     **dict.fromkeys(("characters", "frozen", "allow_pickle", "prefit", "abstain"), _Switch),
     "model": (InstanceOf[str] | InstanceOf[os.PathLike[str]] | InstanceOf[Model], "a model's spec or a Model"),
     "shots": _whole(0, 1000, optional=True),
@@ -44,7 +50,7 @@ _RULES: dict[str, tuple[Any, str]] = {
     "dropout": (Annotated[float, Strict(), Field(ge=0, lt=1)], "a number from 0 to below 1"),
     "window": (Annotated[int, Strict(), Field(ge=16)] | None, "a whole number from 16"),
     "overlap": (Annotated[int, Strict(), Field(ge=0)], "a whole number from 0"),
-    "kernels": (Annotated[list[_Count], Field(min_length=1)], "a list of widths, such as [3, 4, 5]"),
+    "kernels": (_Kernels, f"a list of widths, such as [3, 4, 5]: at most {MAX_KERNEL}, of at most {MAX_KERNEL}"),
     "head": (Literal["linear", "deep"], "linear or deep"),
     "encoder": (Path, "a hub name or a folder"),
     "vectors": (Path | None, "a hub name, a folder or None"),
@@ -56,8 +62,12 @@ _RULES: dict[str, tuple[Any, str]] = {
 def check_parameters(params: Mapping[str, Any]) -> None:
     for name, value in params.items():
         if name in _RULES:
-            kind, wanted = _RULES[name]
             try:
-                TypeAdapter(kind).validate_python(value.item() if isinstance(value, np.generic) else value)
+                _adapter(name).validate_python(value.item() if isinstance(value, np.generic) else value)
             except ValidationError:
-                raise SettingError(f"{name} must be {wanted}, not {value!r}.") from None
+                raise SettingError(f"{name} must be {_RULES[name][1]}, not {value!r}.") from None
+
+
+@cache
+def _adapter(name: str) -> TypeAdapter[Any]:
+    return TypeAdapter(_RULES[name][0])

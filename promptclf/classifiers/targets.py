@@ -45,6 +45,11 @@ def indicators(rows: Sequence[Sequence[str]], labels: Sequence[str]) -> NDArray[
     return np.array([[label in row for label in labels] for row in rows], bool).reshape(len(rows), len(labels))
 
 
+def names_of(flags: NDArray[Any], labels: Sequence[str]) -> list[list[str]]:
+    """The inverse of `indicators`."""
+    return [[labels[column] for column in np.flatnonzero(row)] for row in flags]
+
+
 def read_targets(y: Any, task: Task) -> tuple[list[Labels], Coding]:
     """Each row's labels in the task's spelling."""
     values = _values(y)
@@ -151,7 +156,7 @@ def _names(value: Any, task: Task | None = None) -> list[str]:
     if isinstance(value, str) and not (task and fold(value) in map(fold, task.labels)):
         if value.lstrip().startswith("["):  # as JSON or Python writes a list
             for text in (value, value.replace("'", '"')):
-                with suppress(ValueError):
+                with suppress(ValueError, RecursionError):
                     return _names(json.loads(text))
         if task and task.multi_label:
             value = value.split(next((mark for mark in ";|\n" if mark in value), ","))

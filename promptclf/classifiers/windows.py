@@ -17,7 +17,7 @@ from promptclf.classifiers.supervised.base import Supervised, held_out_report
 from promptclf.classifiers.supervised.data import Data, Floats, Truth, read_training
 from promptclf.classifiers.supervised.spans import Span, longest, word_spans
 from promptclf.classifiers.supervised.window_labels import Mark, background, label_windows, read_marks, split_rows
-from promptclf.classifiers.targets import indicators
+from promptclf.classifiers.targets import indicators, names_of
 from promptclf.errors import SettingError
 from promptclf.models import Usage
 from promptclf.prediction import FailedRowsError, Prediction
@@ -154,7 +154,7 @@ class Windowed(Classifier):
         classifier: Classifier = clone(self.classifier)
         if "task" in classifier.get_params():
             classifier.set_params(task=self.task_)
-        labels = [[self.task_.labels[i] for i in np.flatnonzero(row)] for row in windows.truth]
+        labels = names_of(windows.truth, self.task_.labels)
         extra = {"progress": progress} if isinstance(classifier, Supervised) else {}
         classifier.fit(windows.rows, labels, groups=windows.groups, **extra)
         return classifier
@@ -205,7 +205,7 @@ class Windowed(Classifier):
         shown = chosen & telling if (chosen & telling).any() else telling
         return replace(
             windows[int(scores[:, shown].max(axis=1).argmax())],  # the reasoning is the strongest window's
-            labels=[label for label, has in zip(labels, chosen, strict=True) if has],
+            labels=names_of(chosen[None], labels)[0],
             probabilities=dict(zip(labels, pooled.tolist(), strict=True)) if scored else None,
             raw_probabilities=None,
             source=windows[0].source if scored else None,

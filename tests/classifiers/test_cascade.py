@@ -91,10 +91,10 @@ def cascade(task=TOPIC, model=None, rows=400, **params):
 )
 def test_a_good_model_mends_the_doubtful_rows_within_the_budget(task, judge):
     texts, labels = clauses(task, 300, 1)
-    fitted = cascade(task, judge, budget=0.2)
+    fitted = cascade(task, judge, budget=0.25)
     assert fitted.score(texts, labels) > cascade(task, budget=0).score(texts, labels) + 0.02
-    assert 0.12 < np.mean([p.asked_llm for p in fitted.classify(texts)]) < 0.28
-    assert 0.18 < fitted.expected_share_ <= 0.2
+    assert 0.14 < np.mean([p.asked_llm for p in fitted.classify(texts)]) < 0.29
+    assert 0.2 < fitted.expected_share_ < 0.25
 
 
 @pytest.mark.parametrize("multi_label", [False, True])
@@ -175,6 +175,23 @@ def test_ties_never_overrun_a_budget():
     for budget in random.random(50):
         leads = random.integers(-3, 4, (random.integers(1, 40), 2)).astype(float)
         assert Band.for_budget(leads, budget).holds(leads).any(axis=1).mean() <= budget
+
+
+@pytest.mark.parametrize(("rows", "budget"), [(10, 0.05), (100, 0.005), (100, 0.1), (1000, 0.05)])
+def test_a_budget_holds_for_new_rows_and_is_not_wasted(rows, budget):
+    random = np.random.default_rng(0)  # a margin is uniform, so a band's reach is the share of new rows in it
+    shares = np.array([Band.for_budget(random.random((rows, 1)), budget).high for _ in range(300)])
+    assert (shares <= budget).mean() > 0.85 and shares.mean() > budget / 3
+
+
+def test_held_out_rows_score_as_new_ones_do_though_each_has_words_of_its_own():
+    def wordy(count, seed):
+        texts, labels = clauses(TOPICS, count, seed)
+        return [text + "".join(f" u{seed}r{n}w{i}" for i in range(20)) for n, text in enumerate(texts)], labels
+
+    fitted = baseline("tfidf_svm", task=TOPICS, characters=False).fit(*wordy(100, 0))
+    new = fitted._scores([(text,) for text in wordy(300, 1)[0]])
+    assert fitted.out_of_fold_.std(axis=0) == pytest.approx(new.std(axis=0), rel=0.3)
 
 
 def test_with_no_budget_it_is_its_member_and_needs_no_language_model():

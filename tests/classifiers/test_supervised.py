@@ -17,7 +17,7 @@ from sklearn.metrics import f1_score
 
 from promptclf import Task
 from promptclf.classifiers.supervised import BASELINES, baseline, is_saved_model, load_classifier
-from promptclf.classifiers.supervised.archive import FILE
+from promptclf.classifiers.supervised.archive import FILE, Archive
 from promptclf.classifiers.supervised.calibration import Calibration
 from promptclf.classifiers.supervised.data import Data
 from promptclf.errors import ModelError, SettingError
@@ -163,7 +163,7 @@ def test_torch_is_not_imported_until_a_network_needs_it():
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "accelerate", None)
-    with pytest.raises(ModelError, match=r"textcnn needs accelerate. Run: pip install 'promptclf\[train\]'"):
+    with pytest.raises(ModelError, match=r"textcnn needs accelerate. To add promptclf\[train\], run: "):
         baseline("textcnn").fit(*clauses())
 
 
@@ -192,6 +192,34 @@ def test_a_damaged_model_is_refused(saved, harm):
     (saved / FILE).write_bytes(harm((saved / FILE).read_bytes()))
     with pytest.raises(ModelError, match="is damaged"):
         load_classifier(saved)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"baseline": "os.system"},
+        {"params": {"__class__": "os.system"}},
+        {"bag": [[0, "os.system", ["a"]]]},
+        {"baseline": "bow_mlp", "params": {"hidden": 10**9}},
+    ],
+)
+def test_a_model_from_someone_else_names_no_code_and_no_endless_network(saved, change):
+    archive = Archive.read(saved)
+    archive.values |= change
+    archive.write(saved)
+    with pytest.raises(ModelError, match="is damaged"):
+        load_classifier(saved)
+
+
+def test_a_killed_runs_draft_is_not_in_the_way(saved):
+    (saved / FILE).rename(saved / f".{FILE}.draft")
+    baseline("tfidf_svm").fit(*clauses()).save(saved)
+    assert is_saved_model(saved)
+
+
+def test_two_spellings_of_a_contract_are_one_group():
+    data, _ = Data.read(list("abcd"), ["No", "Yes"] * 2, Task(question="Is it?"), ["Acme Inc.", "acme  inc", "Bell", 1])
+    assert data.groups.tolist() == [0, 0, 1, 2]
 
 
 def test_a_newer_model_is_refused(saved):

@@ -194,6 +194,8 @@ def test_pickled_weights_need_consent(bert, tmp_path):
     with pytest.raises(ModelError, match="set allow_pickle"):
         classifier.fit(TEXTS, LABELS)
     assert classifier.set_params(allow_pickle=True).fit(TEXTS, LABELS).history_
+    classifier.save(tmp_path / "model")
+    assert not load_classifier(tmp_path / "model").allow_pickle
 
 
 def test_mistakes_are_explained(bert, tmp_path):

@@ -9,13 +9,14 @@ from typing import Any, Self, cast
 import numpy as np
 
 from promptclf.classifiers.base import Classifier
-from promptclf.classifiers.cascade.members import Cheap, members_of, names_of
+from promptclf.classifiers.cascade.members import Cheap, members_of
 from promptclf.classifiers.cascade.routing import Router, can_lean
 from promptclf.classifiers.cascade.second_look import Look, SecondLook
 from promptclf.classifiers.cascade.trust import Trust
 from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.prompt import PromptClassifier
 from promptclf.classifiers.supervised.data import Floats, TaskSpec, read_training
+from promptclf.classifiers.targets import names_of
 from promptclf.errors import ModelError, SettingError
 from promptclf.models import Model, Usage
 from promptclf.models.planning import Plan, Planner
@@ -77,7 +78,7 @@ class CascadeClassifier(Classifier):
         self.check_parameters(task)
         self.second_look_: SecondLook | None = None
         if self.budget != 0:
-            prompted = self._prompted(task).fit(data.rows, names_of(data.truth, task), data.groups, reasoning)
+            prompted = self._prompted(task).fit(data.rows, names_of(data.truth, task.labels), data.groups, reasoning)
             self.second_look_ = SecondLook.like(prompted)
         self.cheap_, held_out = Cheap.fit(self.cheap, task, data, self.seed, progress)
         usable = np.flatnonzero(~np.isnan(held_out).any(axis=1))
@@ -156,9 +157,9 @@ class CascadeClassifier(Classifier):
         return hasattr(self, "task_")
 
     def _route(self, task: Task) -> None:
-        budget = BUDGET if (self.budget, self.precision, self.recall) == (None, None, None) else self.budget
+        self.budget_ = BUDGET if (self.budget, self.precision, self.recall) == (None, None, None) else self.budget
         self.router_ = Router.fit(
-            task, self.cheap_.thresholds, self._held_out, self._data.truth, budget, self.precision, self.recall
+            task, self.cheap_.thresholds, self._held_out, self._data.truth, self.budget_, self.precision, self.recall
         )
         self.expected_share_ = float(self.router_.sent(self._held_out).mean())
 
@@ -190,7 +191,7 @@ class CascadeClassifier(Classifier):
     def _prediction(self, probabilities: Floats, look: Look | None) -> Prediction:
         labels = self.task_.labels
         prediction = Prediction(
-            labels=[labels[i] for i in np.flatnonzero(self.router_.chosen(probabilities[None]))],
+            labels=names_of(self.router_.chosen(probabilities[None]), labels)[0],
             probabilities=dict(zip(labels, probabilities.tolist(), strict=True)),
             source="trained model",
             asked_llm=look is not None,

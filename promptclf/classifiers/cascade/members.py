@@ -19,6 +19,7 @@ from promptclf.classifiers.supervised.calibration import Calibration, macro_f1
 from promptclf.classifiers.supervised.data import Data, Floats, Truth
 from promptclf.classifiers.supervised.linear import Linear
 from promptclf.classifiers.supervised.weighing import pool
+from promptclf.classifiers.targets import names_of
 from promptclf.errors import SettingError
 from promptclf.progress import Progress
 from promptclf.prompting.thresholds import highest
@@ -40,10 +41,6 @@ def members_of(cheap: Any) -> list[Any]:
                 f"A cheap model is a baseline, a folder or has fit and predict_proba, unlike {member!r}."
             )
     return members
-
-
-def names_of(truth: Truth, task: Task) -> list[list[str]]:
-    return [[task.labels[column] for column in np.flatnonzero(row)] for row in truth]
 
 
 @dataclass(frozen=True)
@@ -122,7 +119,7 @@ def _fitted_already(member: Any, task: Task, data: Data) -> tuple[Any, Floats]:
 
 
 def _train(member: Any, task: Task, data: Data, progress: Progress) -> Any:
-    member, labels = clone(member), names_of(data.truth, task)
+    member, labels = clone(member), names_of(data.truth, task.labels)
     if not isinstance(member, Classifier):
         return fit_estimator(member, data.rows, labels, task)
     member.set_params(**{key: task for key, own in member.get_params().items() if key.endswith("task") and not own})

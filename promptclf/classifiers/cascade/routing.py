@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import betaincinv, logit, ndtri
 
 from promptclf.classifiers.supervised.data import Floats, Positions, Truth
 from promptclf.errors import SettingError
@@ -12,7 +12,8 @@ from promptclf.prompting.thresholds import highest
 from promptclf.task import Task
 
 FLOOR = 1e-9
-CAUTION = 1.28  # standard errors: a precision or recall is held with 90% confidence
+CONFIDENCE = 0.9  # with which a budget, a precision or a recall is held
+CAUTION = float(ndtri(CONFIDENCE))  # the same in standard errors
 
 
 def log_odds(probabilities: Floats, multi_label: bool) -> Floats:
@@ -45,9 +46,10 @@ class Band:
 
     @classmethod
     def for_budget(cls, leads: Floats, budget: float) -> Band:
-        """It holds no more than that share of these rows."""
-        margins = np.append(np.sort(margins_of(leads)), np.inf)
-        reach = float(margins[int(budget * len(leads) + FLOOR)]) if budget else 0.0
+        """It holds no more than that share of new rows that are like these, so the fewer these are, the narrower."""
+        margins, ranks = np.sort(margins_of(leads)), np.arange(len(leads)) + 1
+        below = betaincinv(ranks, ranks[::-1], CONFIDENCE)  # the share of new rows under each margin, at most
+        reach = np.inf if budget == 1 else float(np.interp(budget, [0, *below], [0, *margins]))
         return cls(-reach, reach, np.ones(leads.shape[1], bool))
 
     @classmethod

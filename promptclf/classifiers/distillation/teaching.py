@@ -12,7 +12,7 @@ from promptclf.classifiers.distillation.lesson import GIVEN, SELF_TRAINING, TEAC
 from promptclf.classifiers.distillation.likeness import Likeness
 from promptclf.classifiers.prompt import PromptClassifier
 from promptclf.classifiers.supervised.data import Floats
-from promptclf.classifiers.targets import indicators
+from promptclf.classifiers.targets import indicators, names_of
 from promptclf.errors import ModelError
 from promptclf.prediction import Prediction
 from promptclf.progress import Progress
@@ -74,8 +74,8 @@ class Teaching:
         witnessed = {task.fallback}.union(*self.given.values(), *(a.labels or () for a in self._answered.values()))
         vouched = bool(task.fallback and self.answers)
         final, outcomes = self._trust() == 1, []
-        for position, probability in enumerate(certainty.tolist()):
-            answer, labels = self.answers.get(position), [task.labels[i] for i in np.flatnonzero(chosen[position])]
+        for position, labels in enumerate(names_of(chosen, task.labels)):
+            answer, probability = self.answers.get(position), float(certainty[position])
             if answer and answer.labels is None:
                 outcomes.append(Taught((), status=answer.status, error=answer.error))
             elif answer and (final or answer.labels == labels):

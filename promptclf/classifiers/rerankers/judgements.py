@@ -3,10 +3,10 @@
 import math
 from pathlib import Path
 
+from promptclf.classifiers.labelled import read_training_table
 from promptclf.classifiers.rerankers.trained import Judgement
 from promptclf.classifiers.rows import as_text
 from promptclf.classifiers.targets import parse_truth
-from promptclf.documents.tables import read_table
 from promptclf.documents.tables.columns import TEXT_COLUMNS
 from promptclf.errors import SettingError, TableError
 from promptclf.task import listed
@@ -15,7 +15,7 @@ _COLUMNS = (("query", "question", "search"), TEXT_COLUMNS, ("grade", "relevance"
 
 
 def read_judgements(path: Path, sheet: str | None = None) -> list[Judgement]:
-    table = read_table(path, expected=[name for names in _COLUMNS for name in names], sheet=sheet)
+    table = read_training_table(path, [name for names in _COLUMNS for name in names], sheet)
     columns = [column for names in _COLUMNS if (column := table.find(*names))]
     if len(columns) < len(_COLUMNS):
         found = listed(repr(column[:40]) for column in table.columns)

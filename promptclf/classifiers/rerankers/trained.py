@@ -4,14 +4,15 @@ import os
 import random
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit
 
+from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.rerankers.pairs import FLAGS, Pairs
-from promptclf.classifiers.supervised.archive import Archive
+from promptclf.classifiers.supervised.archive import Archive, damage_named
+from promptclf.classifiers.supervised.neural import need_torch
 from promptclf.errors import ModelError, SettingError
 from promptclf.progress import Progress, no_progress
 
@@ -45,7 +46,8 @@ class TrainedReranker:
         levels, names = np.unique(grades), sorted(set(queries))
         if len(names) < 2 or not 2 <= len(levels) <= MOST_GRADES or epochs < 1:
             raise SettingError(f"A reranker needs an epoch, two or more queries, and from 2 to {MOST_GRADES} grades.")
-        _need("torch", "transformers", "accelerate")
+        check_parameters({"seed": seed})
+        need_torch("The trained reranker", to_train=True)
         from promptclf.classifiers.rerankers.network import cnn_bilstm
         from promptclf.classifiers.supervised.training import Schedule, seeded, train_classifier
 
@@ -74,25 +76,17 @@ class TrainedReranker:
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:
-        _need("torch", "transformers")
+        need_torch("The trained reranker")
         import torch
-        from safetensors import SafetensorError
 
         from promptclf.classifiers.rerankers.network import cnn_bilstm
 
-        try:
+        with damage_named(folder):
             archive = Archive.read(folder)
-        except (SafetensorError, ValueError, KeyError, TypeError) as error:
-            raise ModelError(f"The reranker in {folder} is damaged: copy it again, or train it again.") from error
-        if archive.values.get("reranker") != _KIND:
-            raise ModelError(f"{folder} holds a classifier. `promptclf train-reranker` writes a reranker.")
-        pairs = Pairs(**archive.values["pairs"])
-        with torch.random.fork_rng(devices=[]):
-            network = cnn_bilstm(len(pairs.words) + 1, FLAGS, archive.values["grades"])
-        network.load_state_dict({name: torch.tensor(array) for name, array in archive.arrays.items()})
-        return cls(pairs, network, archive.values["history"])
-
-
-def _need(*packages: str) -> None:
-    if not all(map(find_spec, packages)):
-        raise ModelError("The trained reranker needs torch and transformers. Run: pip install 'promptclf[train]'")
+            if archive.values.get("reranker") != _KIND:
+                raise ModelError(f"{folder} holds a classifier. `promptclf train-reranker` writes a reranker.")
+            pairs, grades = Pairs(**archive.values["pairs"]), min(archive.values["grades"], MOST_GRADES)
+            with torch.random.fork_rng(devices=[]):
+                network = cnn_bilstm(len(pairs.words) + 1, FLAGS, grades)
+            network.load_state_dict({name: torch.tensor(array) for name, array in archive.arrays.items()})
+            return cls(pairs, network, archive.values["history"])

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import transformers
@@ -12,6 +11,7 @@ from promptclf.classifiers.supervised.encoders import Encoder
 from promptclf.classifiers.supervised.tokens import TokenReader
 from promptclf.classifiers.supervised.training import History, Schedule, train
 from promptclf.documents import read_contract
+from promptclf.documents.folders import find_documents
 from promptclf.errors import SettingError
 
 WINDOW = 256  # tokens: at more, the scores of every word at every position take gigabytes
@@ -21,13 +21,11 @@ Location = str | os.PathLike[str]
 
 def read_corpus(source: Location | Sequence[Location], sentences: Sequence[Any] | None) -> list[str]:
     """The sentences of the contracts in a folder or a list: of each, all, or the first to the last that are named."""
-    paths = [Path(source)] if isinstance(source, str | os.PathLike) else list(map(Path, source))
     first, last = sentences or (1, None)
     corpus = []
-    for file in (file for path in paths for file in _files(path)):
-        corpus += [clause.plain for clause in read_contract(file).clauses if clause.kind == "sentence"][
-            first - 1 : last
-        ]
+    for file in find_documents([source] if isinstance(source, str | os.PathLike) else source):
+        own = [clause.plain for clause in read_contract(file).clauses if clause.kind == "sentence"]
+        corpus += own[first - 1 : last]
     if not corpus:
         raise SettingError(f"adapt_on holds no contract with a sentence number {first}: there is nothing to adapt on.")
     return corpus
@@ -49,10 +47,3 @@ def adapt(network: Any, encoder: Encoder, reader: TokenReader, corpus: Sequence[
     train(model, examples, collate, replace(schedule, pretrained=model.base_model), "Adapting", losses.append)
     network.load_state_dict(model.base_model.state_dict(), strict=False)  # this one has no pooler
     return [{"epoch": epoch, "train_loss": loss} for epoch, loss in enumerate(losses, 1)]
-
-
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    found = (file for file in sorted(path.rglob("*")) if file.is_file())
-    return [file for file in found if not any(part.startswith(".") for part in file.relative_to(path).parts)]

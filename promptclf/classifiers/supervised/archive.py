@@ -3,7 +3,8 @@
 import hashlib
 import json
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -63,19 +64,31 @@ class Archive:
         return cls(json.loads(header["model"]), arrays)
 
 
+@contextmanager
+def damage_named(folder: str | os.PathLike[str]) -> Iterator[None]:
+    """Around the reading and use of an archive, since a damaged one raises whatever its parser does."""
+    try:
+        yield
+    except ModelError, OSError:
+        raise
+    except Exception as error:
+        reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0].rstrip(".")
+        raise ModelError(f"The model in {folder} is damaged ({reason}): copy it again, or train it again.") from error
+
+
 def is_saved_model(path: str | os.PathLike[str]) -> bool:
     return os.path.isfile(Path(path, FILE))  # noqa: PTH113 (unlike Path's, it takes any name without an error)
 
 
 def check_destination(folder: str | os.PathLike[str]) -> None:
-    """A model goes into a new or an empty folder, or over another model."""
+    """A model goes over another, or into a folder with no files but hidden ones, such as a killed run's draft."""
     folder = Path(folder)
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
         raise SettingError(f"{nearest} is a file: name a folder for the model.")
     if not os.access(nearest, os.W_OK):
         raise SettingError(f"{nearest} cannot be written to: name another folder for the model.")
-    if nearest == folder and not is_saved_model(folder) and any(folder.iterdir()):
+    if nearest == folder and not is_saved_model(folder) and any(folder.glob("[!.]*")):
         raise SettingError(f"{folder} holds other files and no saved model: name a new folder.")
 
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
 import Stemmer
 from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+from sklearn.preprocessing import normalize
 
 from promptclf.classifiers.supervised import mentions
 from promptclf.classifiers.supervised.archive import Archive
@@ -79,6 +81,17 @@ class Bag:
             for i, kind, counter in self.parts
         ]
         return sparse.hstack(blocks, format="csr")
+
+    def as_new(self, vectors: sparse.csr_matrix) -> sparse.csr_matrix:
+        """The vectors of the rows that it learned from, each as if the bag had learned from the others only.
+
+        A new row's unknown terms are dropped. A held-out row's own would stay, and dilute those that count.
+        """
+        if vectors.shape[0] >= MANY_ROWS:  # no term is one row's own
+            return vectors
+        shared = vectors.multiply(vectors.getnnz(axis=0) > 1).tocsr()
+        edges = accumulate((len(counter.idf_) for _, _, counter in self.parts), initial=0)
+        return sparse.hstack([normalize(shared[:, start:end]) for start, end in pairwise(edges)], format="csr")
 
     def store(self, archive: Archive) -> None:
         archive.values["bag"] = [(i, kind, counter.get_feature_names_out()) for i, kind, counter in self.parts]

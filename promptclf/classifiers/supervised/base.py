@@ -2,7 +2,7 @@
 
 import os
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.supervised.archive import Archive
 from promptclf.classifiers.supervised.calibration import Calibration, macro_f1
 from promptclf.classifiers.supervised.data import Data, Floats, TaskSpec, Truth, read_training
+from promptclf.classifiers.targets import names_of
 from promptclf.prediction import Prediction
 from promptclf.progress import Progress, no_progress
 from promptclf.task import Fields
@@ -96,27 +97,20 @@ class Supervised(Classifier):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "calibration_")
 
-    def _ready(self) -> Self:
-        from sklearn.utils.validation import check_is_fitted
-
-        check_is_fitted(self)
-        return self
-
     def _classify(self, rows: Sequence[Fields], progress: Progress) -> list[Prediction]:
-        scores = []
-        for start in range(0, len(rows), CHUNK):
-            progress("Classifying", start, len(rows))
-            scores.append(self._scores(rows[start : start + CHUNK]))
-        progress("Classifying", len(rows), len(rows))
-        labels, probabilities = self.task_.labels, self.calibration_.probabilities(np.concatenate(scores))
+        scores = np.concatenate([self._scores(chunk) for chunk in chunks(rows, "Classifying", progress)])
+        labels, probabilities = self.task_.labels, self.calibration_.probabilities(scores)
         return [
-            Prediction(
-                labels=[label for label, has in zip(labels, chosen, strict=True) if has],
-                probabilities=dict(zip(labels, row.tolist(), strict=True)),
-                source="trained model",
-            )
-            for row, chosen in zip(probabilities, self.calibration_.chosen(probabilities), strict=True)
+            Prediction(labels=names, probabilities=dict(zip(labels, row.tolist(), strict=True)), source="trained model")
+            for row, names in zip(probabilities, names_of(self.calibration_.chosen(probabilities), labels), strict=True)
         ]
+
+
+def chunks[Item](items: Sequence[Item], step: str, progress: Progress) -> Iterator[Sequence[Item]]:
+    for start in range(0, len(items), CHUNK):
+        progress(step, start, len(items))
+        yield items[start : start + CHUNK]
+    progress(step, len(items), len(items))
 
 
 def held_out_report(truth: Truth, chosen: Truth, multi_label: bool) -> dict[str, float]:

@@ -1,17 +1,17 @@
-"""The baselines by name."""
+"""The baselines by name. A class with a `name`, in one of the modules below, is one."""
 
 from typing import Any
 
+from promptclf.classifiers.supervised import linear, neural, stack, transformer
 from promptclf.classifiers.supervised.base import Supervised
-from promptclf.classifiers.supervised.linear import EmbeddingClassifier, TfidfSVM
-from promptclf.classifiers.supervised.neural import BiLSTM, BowMLP, TextCNN
-from promptclf.classifiers.supervised.stack import Stack
-from promptclf.classifiers.supervised.transformer import TransformerClassifier
 from promptclf.errors import SettingError
 from promptclf.task import listed
 
 KINDS: dict[str, type[Supervised]] = {
-    kind.name: kind for kind in (TfidfSVM, BowMLP, EmbeddingClassifier, TextCNN, BiLSTM, TransformerClassifier, Stack)
+    kind.name: kind
+    for module in (linear, stack, neural, transformer)
+    for kind in vars(module).values()
+    if isinstance(kind, type) and issubclass(kind, Supervised) and hasattr(kind, "name")
 }
 BASELINES = tuple(KINDS)
 

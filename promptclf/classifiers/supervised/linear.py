@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 
 from promptclf.classifiers.supervised.archive import Archive
 from promptclf.classifiers.supervised.bag import Bag
-from promptclf.classifiers.supervised.base import CHUNK, Supervised
+from promptclf.classifiers.supervised.base import Supervised, chunks
 from promptclf.classifiers.supervised.data import Data, Floats, TaskSpec, Truth, class_weights
 from promptclf.classifiers.supervised.spans import word_spans
 from promptclf.errors import ModelError
@@ -44,7 +44,7 @@ class Linear(Supervised):
     C: float
     balance: float
     out_of_fold_: Floats
-    """Each training row's scores from the fold that held it out, or NaN. They are not saved."""
+    """Each training row's scores as a new row, from the fold that held it out, or NaN. They are not saved."""
 
     @abstractmethod
     def _learn_vectors(self, rows: Sequence[Fields], progress: Progress) -> Matrix: ...
@@ -52,18 +52,23 @@ class Linear(Supervised):
     @abstractmethod
     def _vectors(self, rows: Sequence[Fields]) -> Matrix: ...
 
+    def _as_new(self, vectors: Matrix) -> Matrix:
+        """What `_learn_vectors` gave, as `_vectors` would give it if each row had been left out."""
+        return vectors
+
     def _train(self, data: Data, validation: Data | None, progress: Progress) -> tuple[Floats, Truth]:
         vectors, settings = self._learn_vectors(data.rows, progress), (self.C, self.balance, self.seed)
         folds = [] if validation else list(data.folds(self.seed))
         scores, usable = np.full(data.truth.shape, np.nan), np.zeros(len(data.rows), bool)
+        self.out_of_fold_, as_new = scores.copy(), self._as_new(vectors)
         for done, (seen, unseen) in enumerate(folds):
             progress("Training", done, len(folds) + 1)
             weights, biases = fit_svms(vectors[seen], data.truth[seen], *settings)
-            scores[unseen] = vectors[unseen] @ weights + biases
+            scores[unseen], self.out_of_fold_[unseen] = (each[unseen] @ weights + biases for each in (vectors, as_new))
             # A row whose label this fold never met says nothing of how the final model scores.
             usable[unseen] = ~data.truth[unseen][:, ~data.truth[seen].any(axis=0)].any(axis=1)
         weights, self.biases_ = fit_svms(vectors, data.truth, *settings)
-        self.weights_, self.out_of_fold_ = weights.astype(np.float32), scores
+        self.weights_ = weights.astype(np.float32)
         progress("Training", len(folds) + 1, len(folds) + 1)
         return (self._scores(validation.rows), validation.truth) if validation else (scores[usable], data.truth[usable])
 
@@ -98,6 +103,9 @@ class TfidfSVM(Linear):
     def _vectors(self, rows: Sequence[Fields]) -> Matrix:
         return self.bag_.vectors(rows)
 
+    def _as_new(self, vectors: Matrix) -> Matrix:
+        return self.bag_.as_new(vectors)
+
     def _store(self, archive: Archive) -> None:
         super()._store(archive)
         self.bag_.store(archive)
@@ -119,11 +127,7 @@ class EmbeddingClassifier(Linear):
         self.seed = seed
 
     def _learn_vectors(self, rows: Sequence[Fields], progress: Progress) -> Matrix:
-        chunks = []
-        for start in range(0, len(rows), CHUNK):
-            progress("Embedding", start, len(rows))
-            chunks.append(self._vectors(rows[start : start + CHUNK]))
-        return np.concatenate(chunks)
+        return np.concatenate([self._vectors(chunk) for chunk in chunks(rows, "Embedding", progress)])
 
     def _vectors(self, rows: Sequence[Fields]) -> Matrix:
         return with_contrasts(*(_embed(texts) for texts in zip(*rows, strict=True)))

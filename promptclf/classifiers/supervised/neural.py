@@ -13,6 +13,7 @@ from promptclf.classifiers.supervised.base import Supervised
 from promptclf.classifiers.supervised.data import Data, Floats, TaskSpec, Truth
 from promptclf.classifiers.supervised.tokens import TokenReader, Windows
 from promptclf.errors import ModelError
+from promptclf.extras import how_to_install
 from promptclf.progress import Progress
 from promptclf.task import Fields
 
@@ -23,6 +24,12 @@ if TYPE_CHECKING:
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 RATE = 2e-3  # for a network that is trained whole from its start
 WINDOW = 512
+
+
+def need_torch(user: str, to_train: bool = False) -> None:
+    packages = ["torch", "transformers", *["accelerate"] * to_train]
+    if missing := [package for package in packages if not find_spec(package)]:
+        raise ModelError(f"{user} needs {' and '.join(missing)}. {how_to_install('train')}")
 
 
 class Neural(Supervised):
@@ -47,7 +54,7 @@ class Neural(Supervised):
     def _windows(self, rows: Sequence[Fields]) -> list[Windows]: ...
 
     def _train(self, data: Data, validation: Data | None, progress: Progress) -> tuple[Floats, Truth]:
-        self._need_torch("torch", "transformers", "accelerate")
+        need_torch(self.name, to_train=True)
         from promptclf.classifiers.supervised.training import seeded, train_classifier
 
         if validation is None:
@@ -78,7 +85,7 @@ class Neural(Supervised):
         archive.arrays |= {f"network.{name}": value.cpu().numpy() for name, value in self.network_.state_dict().items()}
 
     def _restore(self, archive: Archive) -> None:
-        self._need_torch("torch", "transformers")
+        need_torch(self.name)
         import torch
 
         from promptclf.models.transformer.device import Device
@@ -89,10 +96,6 @@ class Neural(Supervised):
             {name: torch.tensor(archive.arrays[f"network.{name}"]) for name in network.state_dict()}
         )
         self.network_, self.history_ = network.to(Device.best().name), archive.values["history"]
-
-    def _need_torch(self, *packages: str) -> None:
-        if missing := [package for package in packages if not find_spec(package)]:
-            raise ModelError(f"{self.name} needs {' and '.join(missing)}. Run: pip install 'promptclf[train]'")
 
 
 class BowMLP(Neural):

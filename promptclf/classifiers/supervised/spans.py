@@ -6,19 +6,18 @@ from promptclf.task import Fields
 
 Span = tuple[int, int]
 
-_WORD = re.compile(r"\S{1,40}")  # bounded, for text that has no spaces
+
+def spans(length: int, size: int, overlap: int, even: bool = True) -> list[Span]:
+    """Windows that cover every position. With `even`, the last is moved back so that it is as long as the others."""
+    starts = range(0, max(length - overlap, 1), size - overlap)
+    last = max(length - size, 0) if even else starts[-1]
+    return [(start, min(start + size, length)) for start in (*starts[:-1], last)]
 
 
-def spans(length: int, size: int, overlap: int) -> list[Span]:
-    """Windows that cover every position. The last is moved back so that it is as long as the others."""
-    last = max(length - size, 0)
-    return [(start, min(start + size, length)) for start in (*range(0, last, size - overlap), last)]
-
-
-def word_spans(text: str, size: int, overlap: int) -> list[Span]:
-    """Windows of `size` words, as offsets in the text."""
-    words = [word.span() for word in _WORD.finditer(text)]
-    return [(words[start][0], words[end - 1][1]) for start, end in spans(len(words), size, overlap) if words]
+def word_spans(text: str, size: int, overlap: int, even: bool = True) -> list[Span]:
+    """Windows of `size` words, as offsets. With `even`, a long run without spaces counts as several words."""
+    words = [word.span() for word in re.finditer(r"\S{1,40}" if even else r"\S+", text)]
+    return [(words[start][0], words[end - 1][1]) for start, end in spans(len(words), size, overlap, even) if words]
 
 
 def longest(row: Fields) -> int:

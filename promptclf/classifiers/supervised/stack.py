@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 
 from promptclf.classifiers.supervised.archive import Archive
 from promptclf.classifiers.supervised.bag import Bag
-from promptclf.classifiers.supervised.base import CHUNK
+from promptclf.classifiers.supervised.base import CHUNK, chunks
 from promptclf.classifiers.supervised.data import Data, Floats, Positions, TaskSpec, Truth
 from promptclf.classifiers.supervised.linear import Linear, Matrix, check_embedder, fit_svms, with_contrasts
 from promptclf.classifiers.supervised.weighing import pool
@@ -93,9 +93,11 @@ class Stack(Linear):
 
         folds = [] if validation else list(data.folds(self.seed))
         held_out, usable = np.full((len(USUAL), *data.truth.shape), np.nan), np.zeros(len(rows), bool)
+        out_of_fold, as_new = held_out.copy(), self._as_new(vectors)
         for done, (seen, unseen) in enumerate(folds):
             progress("Training", done, len(folds) + 1)
-            held_out[:, unseen] = learn(seen).of(vectors[unseen])
+            signals = learn(seen)
+            held_out[:, unseen], out_of_fold[:, unseen] = signals.of(vectors[unseen]), signals.of(as_new[unseen])
             usable[unseen] = ~data.truth[unseen][:, ~self._taught(data.take(seen))].any(axis=1)
         signals = learn(rows)
         progress("Training", len(folds) + 1, len(folds) + 1)
@@ -105,7 +107,7 @@ class Stack(Linear):
             checked, right = signals.of(self._vectors(validation.rows)), validation.truth
         self.shares_, self.known_ = pool(checked, right, task.multi_label, USUAL), signals.known
         self.weights_, self.biases_ = signals.merged(self.shares_)
-        self.out_of_fold_ = np.tensordot(self.shares_, held_out, 1)
+        self.out_of_fold_ = np.tensordot(self.shares_, out_of_fold, 1)
         return np.tensordot(self.shares_, checked, 1), right
 
     def _scores(self, rows: Sequence[Fields]) -> Floats:
@@ -114,10 +116,13 @@ class Stack(Linear):
 
     def _learn_vectors(self, rows: Sequence[Fields], progress: Progress) -> Matrix:
         self.bag_, words = Bag.learn(rows, KINDS)
-        return _joined(words, rows, progress)
+        return _joined(words, _meanings(rows, progress))
 
     def _vectors(self, rows: Sequence[Fields]) -> Matrix:
-        return _joined(self.bag_.vectors(rows), rows, no_progress)
+        return _joined(self.bag_.vectors(rows), _meanings(rows, no_progress))
+
+    def _as_new(self, vectors: Matrix) -> Matrix:
+        return _joined(self.bag_.as_new(vectors[:, : self.bag_.size]), vectors[:, self.bag_.size :])
 
     def _typical(self, vectors: Matrix, truth: Truth) -> list[Matrix]:
         """Each label's mean vector at length 1: of its words alone, and of its meaning alone."""
@@ -137,19 +142,20 @@ class Stack(Linear):
         self.known_ = archive.arrays["known"], archive.arrays["known_labels"]
 
 
-def _joined(words: Matrix, rows: Sequence[Fields], progress: Progress) -> Matrix:
-    chunks = []
-    for start in range(0, len(rows), CHUNK):
-        progress("Embedding", start, len(rows))
-        chunks.append(with_contrasts(*map(embedding.embedder().embed, zip(*rows[start : start + CHUNK], strict=True))))
-    return sparse.hstack([WORDS * normalize(words), sparse.csr_matrix(normalize(np.vstack(chunks)))], format="csr")
+def _meanings(rows: Sequence[Fields], progress: Progress) -> Matrix:
+    columns = (zip(*chunk, strict=True) for chunk in chunks(rows, "Embedding", progress))
+    return normalize(np.vstack([with_contrasts(*map(embedding.embedder().embed, inputs)) for inputs in columns]))
+
+
+def _joined(words: Matrix, meanings: Matrix) -> Matrix:
+    return sparse.hstack([WORDS * normalize(words), sparse.csr_matrix(meanings)], format="csr")
 
 
 def _nearest(vectors: Matrix, known: Matrix, truth: Truth) -> Floats:
     """The likeness to each label's closest row, less that to the closest row with no label."""
-    kinds, chunks = [known[has].T for has in (*truth.T, ~truth.any(axis=1))], []
+    kinds, parts = [known[has].T for has in (*truth.T, ~truth.any(axis=1))], []
     for start in range(0, vectors.shape[0], CHUNK):
         meanings = vectors[start : start + CHUNK, -known.shape[1] :].toarray().astype(np.float32)
-        chunks.append(np.column_stack([(meanings @ kind).max(axis=1, initial=0) for kind in kinds]))
-    closest, unlabelled = np.hsplit(np.vstack(chunks), [-1])
+        parts.append(np.column_stack([(meanings @ kind).max(axis=1, initial=0) for kind in kinds]))
+    closest, unlabelled = np.hsplit(np.vstack(parts), [-1])
     return np.asarray(closest - unlabelled)

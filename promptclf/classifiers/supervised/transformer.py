@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from promptclf.classifiers.supervised.archive import Archive
-from promptclf.classifiers.supervised.base import CHUNK
+from promptclf.classifiers.supervised.base import chunks
 from promptclf.classifiers.supervised.data import Data, TaskSpec
 from promptclf.classifiers.supervised.neural import SMALL_ENCODER, OnTokens
 from promptclf.classifiers.supervised.tokens import TokenReader, Windows
@@ -93,11 +93,9 @@ class TransformerClassifier(OnTokens):
 
     def _encode(self, rows: list[Windows], progress: Progress) -> list[Windows]:
         """Each window as the one vector that the frozen encoder makes of it."""
-        windows, chunks = [window for row in rows for window in row], []
-        for start in range(0, len(windows), CHUNK):
-            progress("Encoding", start, len(windows))
-            chunks.append(self.network_.vectors(windows[start : start + CHUNK]))
-        vectors = iter(np.concatenate(chunks)[:, None])
+        windows = [window for row in rows for window in row]
+        encoded = [self.network_.vectors(chunk) for chunk in chunks(windows, "Encoding", progress)]
+        vectors = iter(np.concatenate(encoded)[:, None])
         return [[next(vectors) for _ in row] for row in rows]
 
     def _network(self, encoder: Any) -> Network:

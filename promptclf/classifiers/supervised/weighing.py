@@ -28,9 +28,8 @@ def fit_weights(
     def objective(steps: Floats) -> tuple[float, Floats]:
         odds = base + np.tensordot(doubt * steps, opinions, 1)
         errors = (expit(odds) if multi_label else softmax(odds, axis=1)) - truth
-        return log_loss(odds, truth, multi_label) + float(steps @ steps) / 2, doubt * np.tensordot(
-            opinions, errors, 2
-        ) + steps
+        gradient = doubt * np.tensordot(opinions, errors, 2) + steps
+        return log_loss(odds, truth, multi_label) + float(steps @ steps) / 2, gradient
 
     steps = minimize(objective, np.zeros(len(usual)), jac=True, bounds=[(least, None) for least in -usual / doubt]).x
     return np.asarray((usual + doubt * steps).round(6))

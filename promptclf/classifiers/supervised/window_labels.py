@@ -99,7 +99,6 @@ def _marked(spans: Sequence[Span], marks: Sequence[Mark], task: Task) -> Truth:
     found = np.zeros((len(spans), len(task.labels)), bool)
     for start, end, label in marks:
         shared = np.minimum(ends, end) - np.maximum(starts, start)
-        found[:, task.labels.index(label)] |= shared >= np.minimum(
-            np.minimum(ends - starts, end - start) / 2, shared.max()
-        )
+        half = np.minimum(ends - starts, end - start) / 2
+        found[:, task.labels.index(label)] |= shared >= np.minimum(half, shared.max())
     return found

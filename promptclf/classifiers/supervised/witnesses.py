@@ -14,13 +14,13 @@ SHARPNESS = 8  # a power: the higher, the more a window's one most telling term 
 
 
 def find_witnesses(texts: Sequence[str], owners: Positions, truth: Truth, seed: int) -> Truth:
-    """Labels for the windows, one window for each label of each document. `owners` gives each window's document.
+    """Labels for the windows, one window for each label of each document. `owners` gives their documents, in order.
 
     The first guess is the window with the terms that most set apart the documents that have the label. Then an SVM
     that learned from other documents' guesses chooses again.
     """
     vectors = Bag.learn([(text,) for text in texts], ["words"])[1]
-    windows = [np.flatnonzero(owners == document) for document in range(len(truth))]
+    windows = np.split(np.arange(len(owners)), np.searchsorted(owners, np.arange(1, len(truth))))
     membership = sparse.csr_matrix((np.ones(len(owners)), (owners, np.arange(len(owners)))))
     in_window, in_document = (vectors > 0).astype(float), (membership @ vectors > 0).astype(float)
     everywhere = np.asarray(in_document.sum(axis=0)).ravel()
