@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from promptclf.errors import PromptclfError
 from promptclf.files import LEDGER, printable
@@ -41,6 +41,14 @@ class Entry(BaseModel):
     """Why the last run wrote no report. `row` is then of an earlier one."""
     problem: str | None = None
     """What the report lacks."""
+
+    @field_validator("folder")
+    @classmethod
+    def _stay_below(cls, folder: str) -> str:
+        """A ledger from someone else must not send a report elsewhere, or fetch one from there."""
+        if Path(folder).anchor or ".." in Path(folder).parts:
+            raise ValueError("it leaves the output folder")
+        return folder
 
 
 class Ledger:
@@ -81,7 +89,10 @@ class Ledger:
 
     def _select(self, clause: str, *values: object) -> Iterator[Entry]:
         with closing(self._db.execute(f"SELECT entry FROM reports {clause}", values)) as rows:
-            yield from (Entry.model_validate(json.loads(text)) for (text,) in rows)
+            try:
+                yield from (Entry.model_validate(json.loads(text)) for (text,) in rows)
+            except ValueError, TypeError:
+                raise sqlite3.DataError("one of its entries is not valid") from None
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Gives each contract a folder of its own, which no other run gives to another."""
 
+import ntpath
 import os
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
@@ -82,6 +83,8 @@ class Placer:
 
 def _wanted(contract: Listed) -> str:
     stem = Path(contract.path).stem
+    if os.name == "nt" and ntpath.isreserved(stem):  # such as "Acme Inc.", whose dot Windows would drop
+        stem = Path(contract.path).name
     return str(PurePosixPath(contract.within, stem if stem.strip(".") else "contract"))
 
 

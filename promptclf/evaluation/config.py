@@ -1,12 +1,14 @@
 """A benchmark's config, from YAML or from a mapping. It names things and never imports or evaluates any."""
 
 import json
+import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
@@ -17,6 +19,8 @@ from promptclf.prompt_files import Place, read_yaml
 from promptclf.task import listed
 
 KINDS = ("prompt", "baseline", "ambiguity", "check", "search", "estimator")
+MAX_SYSTEMS, MAX_FOLDS = 100, 100
+MAX_RUNS = 1000  # over all systems, repeats and sizes of a curve
 Seed = Annotated[int, Field(ge=0, le=10**7)]
 
 
@@ -65,6 +69,10 @@ class System(BaseModel):
     def changed(self, values: Mapping[str, object]) -> System:
         return System.model_validate({**dict(self), **values})
 
+    def most_runs(self, usual_curve: Sequence[int]) -> int:
+        sizes = 1 + len(usual_curve if self.curve is None else self.curve)
+        return math.prod(map(len, self.repeat.values())) * sizes * (1 + self.raw)
+
     def variants(self) -> Iterator[tuple[str, System]]:
         """Each combination of the repeated values, with its name."""
         for values in product(*(dict(zip(map(repr, v), v, strict=True)).values() for v in self.repeat.values())):
@@ -77,9 +85,9 @@ class Config(BaseModel):
 
     name: str | None = None
     data: Any
-    systems: Annotated[dict[str, System], Field(min_length=1)]
+    systems: Annotated[dict[str, System], Field(min_length=1, max_length=MAX_SYSTEMS)]
     metrics: Annotated[list[str], Field(min_length=1)] | None = None
-    folds: PositiveInt | None = None
+    folds: Annotated[int, Field(ge=1, le=MAX_FOLDS)] | None = None
     sampling: Sampling = "auto"
     curve: list[PositiveInt] = []
     seed: Seed = 0
@@ -106,6 +114,12 @@ class Config(BaseModel):
         with _mistakes_placed((), source):
             loaded = cls.model_validate(fields)
         loaded._source = source
+        if sum(system.most_runs(loaded.curve) for system in loaded.systems.values()) > MAX_RUNS:
+            raise SettingError(f"The config is over the limit of {MAX_RUNS:,} runs: shorten `repeat` or `curve`.")
+        for name, system in loaded.systems.items() if source else ():
+            with loaded.at("systems", name):
+                for _, variant in system.variants():
+                    _check_reach(variant.parameters)
         return loaded
 
     @property
@@ -124,6 +138,21 @@ class Config(BaseModel):
 
 
 _NESTED = {"data", "systems"}
+
+
+def _check_reach(parameters: Mapping[str, Any]) -> None:
+    """A file may be someone else's, so it chooses neither a file to write nor who gets the user's key."""
+    if not isinstance(parameters.get("store", True), bool):
+        raise SettingError("In a file, store is true or false. PROMPTCLF_HOME says where the answer store is.")
+    if parameters.get("base_url") and (os.environ.get("OPENAI_API_KEY") or os.environ.get("AZURE_OPENAI_API_KEY")):
+        from promptclf.models.hosted.endpoint import Endpoint
+
+        named, own = Endpoint(str(parameters["base_url"])), Endpoint(None)
+        if not (named.on_this_machine or urlsplit(named.server)[:2] == urlsplit(own.server)[:2]):
+            raise SettingError(
+                f"{named.server} would be sent your API key. If you mean that, set OPENAI_BASE_URL to it. "
+                "Otherwise unset the key."
+            )
 
 
 @contextmanager
@@ -153,7 +182,7 @@ def _values(value: Any, folder: Path, typed: bool) -> Any:
         return str(folder / value)
     try:
         return json.loads(value.lower() if value.isalpha() else value) if typed else value
-    except ValueError:
+    except ValueError, RecursionError:
         return value
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from promptclf.classifiers import PromptClassifier
 from promptclf.evaluation.config import is_path
+from promptclf.evaluation.datasets import Collection
 from promptclf.models import Model
 from promptclf.prompting.method import Method
 from promptclf.task import Task
@@ -57,8 +58,12 @@ def digest(value: object) -> str:
 
 
 def files_digest(path: Path) -> str:
-    files = sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
-    return digest([(file.name, _version(file)) for file in files])
+    files = sorted(path.rglob("*")) if path.is_dir() else [path]
+    return digest([(file.name, _version(file)) for file in files if file.is_file()])  # a pipe would never end
+
+
+def collection_digest(collection: Collection) -> str:
+    return digest([collection.documents, collection.queries, collection.judgements, collection.judged_only])
 
 
 def method_digest(method: str | os.PathLike[str]) -> str:

@@ -1,6 +1,6 @@
 """How a data set's authors score it."""
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from promptclf.task import Task
 
@@ -10,7 +10,7 @@ BY_CONTRACT = "contract_"  # before a metric's name: a contract has each label t
 class Protocol(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    metrics: list[str]
+    metrics: list[str] = Field(min_length=1)
     """Those that get intervals. The first ranks the systems."""
     positive: str | None = None
     """Of two labels, the one that precision, recall and F are about."""

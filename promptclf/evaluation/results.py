@@ -7,9 +7,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, SerializerFunctionWrapHandler, ValidationError, field_serializer, field_validator
+from pydantic import (
+    BaseModel,
+    SerializerFunctionWrapHandler,
+    ValidationError,
+    field_serializer,
+    field_validator,
+    model_validator,
+)
 
 from promptclf.evaluation.datasets import DataError, Row
+from promptclf.evaluation.datasets.reading import read_bytes
 from promptclf.evaluation.marks import Conflict, Mark, Marked, Place, ScoredSpan
 from promptclf.evaluation.metrics import with_metrics
 from promptclf.evaluation.outcomes import Outcomes
@@ -99,8 +107,7 @@ class Saved(BaseModel):
         """From a results.json, or the folder that holds one."""
         path = Path(path, FILE) if Path(path).is_dir() else Path(path)
         try:
-            content = path.read_bytes()
-            return cls.model_validate_json(content)
+            return cls.model_validate_json(read_bytes(path))
         except OSError as error:
             raise DataError(f"{path} cannot be read: {error.strerror}.") from None
         except ValidationError as error:
@@ -156,6 +163,13 @@ class Results(Saved):
         except LookupError, TypeError:
             raise ValueError("are damaged") from None
         return rows
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        with_metrics(self.protocol, self.protocol.metrics, self.task)
+        if not all(run.answers and 0 <= min(run.answers) <= max(run.answers) < len(self.rows) for run in self.runs):
+            raise ValueError("a run does not fit the rows")
+        return self
 
     def with_metrics(self, names: Sequence[str]) -> Self:
         return self.model_copy(update={"protocol": with_metrics(self.protocol, names, self.task)})

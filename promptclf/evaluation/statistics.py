@@ -56,9 +56,8 @@ class Bootstrap:
         if self.contracts < 2 or len(draws) < 2:
             return Estimate(difference, np.nan, np.nan), np.nan
         if np.ptp(draws) < _ROUNDING:  # every contract gives the same difference, so only a sign test is left
-            return Estimate(difference, np.nan, np.nan), 0.5 ** (self.contracts - 1) if abs(
-                difference
-            ) > _ROUNDING else 1.0
+            p = 0.5 ** (self.contracts - 1) if abs(difference) > _ROUNDING else 1.0
+            return Estimate(difference, np.nan, np.nan), p
         error = float(draws.std(ddof=1)) * self._widening
         p, margin = 2 * float(stats.t.sf(abs(difference) / error, self.contracts - 1)), self._critical * error
         return Estimate(difference, difference - margin, difference + margin), p

@@ -272,6 +272,17 @@ def test_the_first_ledger_format_opens_and_a_later_one_is_refused():
         run()
 
 
+@pytest.mark.parametrize("folder", ["../elsewhere", "{}/elsewhere"])
+def test_a_ledger_from_someone_else_leads_nowhere(folder):
+    write("deals/a.txt")
+    run()
+    with closing(sqlite3.connect(Path("out", LEDGER))) as db, db:
+        db.execute("UPDATE reports SET entry = json_set(entry, '$.folder', ?)", [folder.format(Path.cwd())])
+    with pytest.raises(PromptclfError, match="entries is not valid"):
+        run()
+    assert not Path("elsewhere").exists()
+
+
 def test_memory_does_not_grow_with_the_indexes():
     """Chroma keeps nearly 3 MB for each collection that it has had."""
 

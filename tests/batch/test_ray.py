@@ -297,5 +297,5 @@ def test_a_missing_extra_and_a_wrong_address_are_named(monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         review_portfolio("a.txt", top=0, ray=f"127.0.0.1:{deaf.getsockname()[1]}")
     monkeypatch.setitem(sys.modules, "ray", None)
-    with pytest.raises(cluster.ClusterError, match=r"pip install 'promptclf\[ray\]'"):
+    with pytest.raises(cluster.ClusterError, match=r"promptclf\[ray\], run: "):
         review_portfolio("a.txt", ray=True)

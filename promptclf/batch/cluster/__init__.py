@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from promptclf.errors import PromptclfError, SettingError
+from promptclf.extras import how_to_install
 
 if TYPE_CHECKING:
     from promptclf.batch.cluster.workers import Workers
@@ -31,7 +32,7 @@ def address_of(ray: bool | str | None) -> str | None:
     if not (isinstance(address, str) and re.fullmatch(r"local|auto|[\w.:\[\]-]+:\d{4,5}", address)):
         raise SettingError(f"Ray's address must be HOST:PORT or auto, with no ray:// or http://, not {address!r}.")
     if not (find_spec("ray") and find_spec("pandas")):
-        raise ClusterError("Ray is not installed. Run: pip install 'promptclf[ray]'")
+        raise ClusterError(f"Ray is not installed. {how_to_install('ray')}")
     return address
 
 

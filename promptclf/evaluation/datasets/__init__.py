@@ -9,9 +9,8 @@ from pydantic import ValidationError, validate_call
 
 from promptclf.documents.tables import is_table
 from promptclf.errors import SettingError
-from promptclf.evaluation.datasets import ambiguity, contract_nli, cuad, legalbench, lexdemod, lexglue, norms, term
 from promptclf.evaluation.datasets.base import Dataset, Row
-from promptclf.evaluation.datasets.planted import planted_conflicts
+from promptclf.evaluation.datasets.catalogue import declared
 from promptclf.evaluation.datasets.reading import damage_named
 from promptclf.evaluation.datasets.search import COLLECTIONS, Collection, load_collection
 from promptclf.evaluation.datasets.sources import DataError, data_file
@@ -29,21 +28,7 @@ __all__ = [
     "load_dataset",
 ]
 
-DATASETS: dict[str, Callable[..., Dataset]] = {
-    "agreement_term": term.agreement_term,
-    "ambiguity": ambiguity.ambiguity,
-    "contract_nli": contract_nli.contract_nli,
-    "contract_nli_evidence": contract_nli.contract_nli_evidence,
-    "cuad": cuad.cuad,
-    "ledgar": lexglue.ledgar,
-    "legalbench": legalbench.legalbench,
-    "lexdemod": lexdemod.lexdemod,
-    "norm_conflicts": norms.norm_conflicts,
-    "norm_sentences": norms.norm_sentences,
-    "planted_conflicts": planted_conflicts,
-    "reqeval": ambiguity.reqeval,
-    "unfair_tos": lexglue.unfair_tos,
-}
+DATASETS: dict[str, Callable[..., Dataset]] = declared("DATASETS")
 
 
 def load_dataset(name: str | os.PathLike[str], /, **options: Any) -> Dataset:

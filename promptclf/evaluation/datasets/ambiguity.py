@@ -36,3 +36,10 @@ def reqeval() -> Dataset:
             text = re.sub(r"<referential[^>]*>", "[", record["Sentence"]).replace("</referential>", "]").strip()
             rows.append(Row((text,), (labels[record["Detected as"].strip()],), record["ID"].partition("#")[0], split))
     return Dataset("reqeval", Task(name="reqeval", question=question, labels=list(labels.values())), rows, _PROTOCOL)
+
+
+DATASETS = {"ambiguity": ambiguity, "reqeval": reqeval}
+ADDRESSES = {
+    FILES[1]: "https://github.com/anmolsinghal98/Clarification-Question-Generation-for-Contracts/raw/HEAD/{file}",
+    "reqeval/*": "https://github.com/frieden84/nlp4re-reqeval/raw/HEAD/data/{file}",
+}

@@ -48,3 +48,10 @@ def contract_nli_evidence() -> Dataset:
         f"{len(records) - len(rows)} rows have no text and are dropped."
     )
     return Dataset("contract_nli_evidence", task, rows, _PROTOCOL, [note])
+
+
+DATASETS = {"contract_nli": contract_nli, "contract_nli_evidence": contract_nli_evidence}
+ADDRESSES = {"contractnli/contract-nli.zip": "https://stanfordnlp.github.io/contract-nli/resources/{file}"}
+BY_HAND = {
+    "contractnli/train_evidence.zip": "a table of ContractNLI's training evidence, which the authors do not publish"
+}

@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import NonNegativeInt, PositiveInt
 
+from promptclf.classifiers.supervised.spans import Span, word_spans
 from promptclf.errors import SettingError
 from promptclf.evaluation.datasets.base import Dataset, Row, Split
 from promptclf.evaluation.datasets.reading import read_text
@@ -16,8 +17,6 @@ from promptclf.evaluation.datasets.sources import DataError, data_file
 from promptclf.evaluation.marks import Mark
 from promptclf.evaluation.protocol import Protocol
 from promptclf.task import Task
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,8 @@ def cuad(
     task = Task(**task.model_dump() | {"labels": kinds, "descriptions": {k: task.descriptions[k] for k in kinds}})
     rows = []
     for contract in contracts().values():
-        for start, end in _windows(contract.text, words, overlap) if level == "window" else [(0, len(contract.text))]:
+        whole = [(0, len(contract.text))]
+        for start, end in word_spans(contract.text, words, overlap, even=False) if level == "window" else whole:
             found = tuple(kind for kind in kinds if overlaps(start, end, contract.spans[kind]))
             if level == "window":
                 rows.append(Row((" ".join(contract.text[start:end].split()),), found, contract.title, contract.split))
@@ -77,12 +77,6 @@ def overlaps(start: int, end: int, spans: list[Span]) -> bool:
     return any(start < right and left < end for left, right in spans)
 
 
-def _windows(text: str, words: int, overlap: int) -> list[Span]:
-    spans = [word.span() for word in re.finditer(r"\S+", text)]
-    firsts = range(0, max(len(spans) - overlap, 1), words - overlap) if spans else ()
-    return [(spans[first][0], spans[min(first + words, len(spans)) - 1][1]) for first in firsts]
-
-
 def _version() -> tuple[Path, int]:
     path = data_file("cuad/data.zip")
     return path, path.stat().st_mtime_ns
@@ -111,3 +105,7 @@ def _by_key(path: Path, modified: int) -> dict[str, Marked]:
 
 def _key(title: str) -> str:
     return re.sub(r"[^a-z0-9]", "", title.lower()).removesuffix("pdf")
+
+
+DATASETS = {"cuad": cuad}
+ADDRESSES = {"cuad/data.zip": "https://github.com/TheAtticusProject/cuad/raw/HEAD/{file}"}

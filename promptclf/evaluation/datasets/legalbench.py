@@ -9,7 +9,7 @@ from promptclf.errors import SettingError
 from promptclf.evaluation.datasets.base import Dataset, Row, Split
 from promptclf.evaluation.datasets.cuad import find_contract
 from promptclf.evaluation.datasets.reading import read_csv, read_text
-from promptclf.evaluation.datasets.sources import data_file
+from promptclf.evaluation.datasets.sources import data_file, on_hub
 from promptclf.evaluation.protocol import Protocol
 from promptclf.task import Task
 
@@ -40,3 +40,10 @@ def legalbench(task: Annotated[str, StringConstraints(pattern=r"^[\w-]+$")], uns
 
 def _file(task: str, name: str) -> tuple[Path, str]:
     return data_file("legalbench/tasks.zip", f"legalbench/{task}/{name}"), f"{task}/{name}"
+
+
+DATASETS = {"legalbench": legalbench}
+ADDRESSES = {
+    "legalbench/*.tsv": on_hub("nguha/legalbench", "data"),
+    "legalbench/*.txt": "https://github.com/HazyResearch/legalbench/raw/HEAD/tasks/{file}",
+}

@@ -32,3 +32,7 @@ def lexdemod() -> Dataset:
 def _untokenised(text: str) -> str:
     """The files have spaces around punctuation, as in: Tenant 's " Rent " ( see below ) ."""
     return re.sub(r'" ([^"]{1,80}) "', r'"\1"', _ADDED_SPACE.sub("", text.strip()))
+
+
+DATASETS = {"lexdemod": lexdemod}
+ADDRESSES = {"lexdemod/*": "https://github.com/adobe-research/LexDeMod/raw/HEAD/deontic_data/{file}"}

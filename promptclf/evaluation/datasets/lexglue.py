@@ -6,7 +6,7 @@ from promptclf.classifiers.targets import Labels, parse_labels
 from promptclf.documents.tables import read_table
 from promptclf.evaluation.datasets.base import SPLITS, Dataset, Row
 from promptclf.evaluation.datasets.reading import read_jsonl
-from promptclf.evaluation.datasets.sources import data_file, local_file
+from promptclf.evaluation.datasets.sources import data_file, local_file, on_hub
 from promptclf.evaluation.protocol import Protocol
 from promptclf.task import Task
 
@@ -53,3 +53,11 @@ def _labels(values: dict[str, Any], task: Task) -> Labels:
     """The built-in tasks list their labels in LexGLUE's order."""
     given = values["labels"] if task.multi_label else [values["label"]]
     return parse_labels([task.labels[label] if isinstance(label, int) else label for label in given], task)
+
+
+DATASETS = {"ledgar": ledgar, "unfair_tos": unfair_tos}
+ADDRESSES = {f"{name}/*.parquet": on_hub("coastalcph/lex_glue", name) for name in DATASETS}
+BY_HAND = {
+    f"{name}/gpt35_zero_shot.jsonl": "the replies that Chalkidis 2023 stored, as lines with `gold` and `reply`"
+    for name in DATASETS
+}

@@ -97,3 +97,8 @@ def _as_alike(conflicts: Sequence[Fields], text: str) -> Iterator[Fields]:
         best = np.abs(alike - similarity[2 * position, 2 * position + 1]).argmin()
         alike[best] = np.inf
         yield norms[first[best] - known], norms[second[best] - known]
+
+
+DATASETS = {"norm_conflicts": norm_conflicts, "norm_sentences": norm_sentences}
+ADDRESSES = {"norm_conflicts/dataset.zip": "https://zenodo.org/record/2580126/files/{file}"}
+BY_HAND = {"norm_conflicts/contract_sent_dataset.csv": "the norm sentences of Aires et al. 2017"}

@@ -26,3 +26,6 @@ def planted_conflicts() -> Dataset:
         "own conflicts are not marked, so another pair that is flagged may be real."
     )
     return Dataset("planted_conflicts", kinds_task(), rows, Protocol(metrics=["pairs_found", "other_pairs"]), [note])
+
+
+DATASETS = {"planted_conflicts": planted_conflicts}

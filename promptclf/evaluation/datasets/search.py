@@ -1,12 +1,10 @@
 """Search data: documents, queries and people's judgements of relevance."""
 
 import ast
-import hashlib
-import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +16,10 @@ from promptclf.evaluation.datasets.base import SPLITS, Split
 from promptclf.evaluation.datasets.reading import damage_named, read_csv, read_folder, read_jsonl, read_text
 from promptclf.evaluation.datasets.sources import DataError, data_file
 
+ADDRESSES = {
+    "acord/acord.zip": "https://github.com/TheAtticusProject/acord/raw/HEAD/ACORD%20Dataset%20%26%20ReadMe.zip",
+    "aila/AILA_2019_dataset.zip": "https://zenodo.org/record/4063986/files/{file}",
+}
 AILA_TRAINING_QUERIES = 10
 
 
@@ -49,10 +51,6 @@ class Collection:
             for name, measure in parse_measures(measures or self.measures).items()
         }
 
-    def digest(self) -> str:
-        content = [self.documents, self.queries, self.judgements, self.judged_only]
-        return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:20]
-
 
 def parse_measures(names: Sequence[str]) -> dict[str, Any]:
     """Such as `P(rel=2)@5`. The library's own parser fails on Python 3.14."""
@@ -66,7 +64,7 @@ def parse_measures(names: Sequence[str]) -> dict[str, Any]:
             measure = ir_measures.measures.registry[kind](**{k.strip(): ast.literal_eval(v) for k, v in settings})
             measures[name] = measure @ ast.literal_eval(cutoff) if cutoff else measure
             ir_measures.evaluator([measures[name]], {"query": {"document": 1}})
-        except ValueError, SyntaxError, AssertionError, KeyError:
+        except ValueError, TypeError, SyntaxError, AssertionError, KeyError:
             raise SettingError(f"{name!r} is no measure of ir-measures, such as AP, nDCG@5, P@10 or RR.") from None
     return measures
 
@@ -122,8 +120,8 @@ def _aila(folder: str, judged: str, split: Split) -> Collection:
     return Collection(documents, queries, judgements, ["AP", "P@10", "RR"])
 
 
-COLLECTIONS: dict[str, partial[Collection]] = {
-    "acord": partial(_acord),
+COLLECTIONS: dict[str, Callable[[Split], Collection]] = {
+    "acord": _acord,
     "aila_cases": partial(_aila, "Object_casedocs", "priorcases"),
     "aila_statutes": partial(_aila, "Object_statutes", "statutes"),
 }

@@ -5,7 +5,7 @@ import re
 from promptclf.evaluation.datasets.base import Dataset, Row
 from promptclf.evaluation.datasets.cuad import Marked, contract_text, find_contract
 from promptclf.evaluation.datasets.reading import read_csv
-from promptclf.evaluation.datasets.sources import data_file
+from promptclf.evaluation.datasets.sources import data_file, on_hub
 from promptclf.evaluation.protocol import Protocol
 from promptclf.task import Task
 
@@ -56,3 +56,7 @@ def _passage(contract: Marked) -> str:
     )
     starts = [start for start in ends if not renewals or 0 <= renewals[0] - start <= NEAR] + renewals
     return " ".join(contract.text[starts[0] :].split(maxsplit=WORDS)[:WORDS]) if starts else ""
+
+
+DATASETS = {"agreement_term": agreement_term}
+ADDRESSES = {"cuad/master_clauses.csv": on_hub("theatticusproject/cuad", "CUAD_v1")}

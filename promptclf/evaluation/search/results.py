@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from promptclf.evaluation.datasets import Collection
 from promptclf.evaluation.results import Kind, Saved
@@ -38,12 +38,18 @@ class SearchResults(Saved):
     queries: dict[str, str]
     judgements: dict[str, dict[str, int]]
     judged_only: bool
-    measures: list[str]
+    measures: list[str] = Field(min_length=1)
     seed: int
     warnings: list[str] = Field(default_factory=list)
     unfinished: dict[str, str] = Field(default_factory=dict)
     pending: list[str] = Field(default_factory=list)
     runs: list[SearchRun]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not all(run.rankings and run.rankings.keys() <= self.judgements.keys() for run in self.runs):
+            raise ValueError("a run does not fit the queries")
+        return self
 
     def with_metrics(self, names: Sequence[str]) -> Self:
         return self.model_copy(update={"measures": list(names)})

@@ -16,7 +16,7 @@ from promptclf.evaluation.config import Config
 from promptclf.evaluation.datasets import Collection, DataError, load_collection
 from promptclf.evaluation.datasets.base import Split
 from promptclf.evaluation.datasets.search import parse_measures
-from promptclf.evaluation.fingerprints import describe, digest, versions
+from promptclf.evaluation.fingerprints import collection_digest, describe, digest, versions
 from promptclf.evaluation.saving import restored, run_file, save_run
 from promptclf.evaluation.search.results import Ranked, SearchResults, SearchRun
 from promptclf.evaluation.search.systems import TOP, Searcher
@@ -65,7 +65,7 @@ class SearchRunner:
         with config.at("metrics"):
             self._measures = list(parse_measures(config.metrics or self.collection.measures))
         order = random.Random(config.seed).sample(list(self.collection.queries), len(self.collection.queries))
-        data, self.trials = self.collection.digest(), dict[str, _Trial]()
+        data, self.trials = collection_digest(self.collection), dict[str, _Trial]()
         for name, system in config.systems.items():
             with config.at("systems", name):
                 searcher = Searcher(system, config.seed, self._training)
@@ -127,8 +127,9 @@ class SearchRunner:
         trial.searcher.prepare(index, trial.run, lambda step, done, total: progress(f"{name}: {step}", done, total))
         trial.run.versions = self.versions
         try:
-            for query in trial.missing:
-                progress(f"{name}: Searching", len(trial.queries) - len(trial.missing), len(trial.queries))
+            missing = trial.missing
+            for done, query in enumerate(missing, len(trial.queries) - len(missing)):
+                progress(f"{name}: Searching", done, len(trial.queries))
                 trial.run.rankings[query] = trial.searcher.rank(index, self.collection, query)
         finally:
             save_run(self._file(name), trial.run)

@@ -11,6 +11,7 @@ from promptclf.classifiers.rerankers.trained import EPOCHS, Judgement
 from promptclf.errors import SettingError
 from promptclf.evaluation.config import System
 from promptclf.evaluation.datasets import Collection
+from promptclf.evaluation.fingerprints import collection_digest
 from promptclf.evaluation.results import Kind
 from promptclf.evaluation.search.results import Ranked, SearchRun
 from promptclf.evaluation.systems.base import MODEL_OPTIONS, ModelChoice, check_names, refuse
@@ -57,7 +58,7 @@ class Searcher:
         if self._model:
             settings |= self._model.settings() | {"template": PROMPTS / "relevance.j2"}
         if self._judged:
-            settings |= {"epochs": self._given.epochs, "seed": self._seed, "training": self._judged.digest()}
+            settings |= {"epochs": self._given.epochs, "seed": self._seed, "training": collection_digest(self._judged)}
         return settings
 
     def prepare(self, index: Index, run: SearchRun, progress: Progress) -> None:

@@ -59,11 +59,9 @@ class Prompted(Contender):
     def run(
         self, train: Sequence[Row], validation: Sequence[Row], test: Sequence[Row], progress: Progress
     ) -> tuple[Fit, list[Answer]]:
-        model = self.choice.load(progress)
-        self.model = model.identity
         if self.cascading:
-            return self._cascade(model, [*train, *validation], test, progress)
-        classifier = PromptClassifier(**self.parameters, model=model)
+            return self._cascade([*train, *validation], test, progress)
+        classifier = PromptClassifier(**self.parameters, model=self._load(progress))
         if train:
             classifier.fit(*training_data(train), reasoning=[row.reasoning for row in train])
         else:
@@ -73,10 +71,14 @@ class Prompted(Contender):
         fit = Fit(labels=len(train) if uses_labels else 0, usage=classifier.calibration_usage())
         return fit, [answer_of(prediction, self.task) for prediction in predictions]
 
-    def _cascade(
-        self, model: Model, known: Sequence[Row], test: Sequence[Row], progress: Progress
-    ) -> tuple[Fit, list[Answer]]:
+    def _load(self, progress: Progress) -> Model:
+        model = self.choice.load(progress)
+        self.model = model.identity
+        return model
+
+    def _cascade(self, known: Sequence[Row], test: Sequence[Row], progress: Progress) -> tuple[Fit, list[Answer]]:
         """It holds rows out by itself, so the validation rows train it too."""
+        model = self.choice.spec if self.parameters["budget"] == 0 else self._load(progress)
         classifier, started = CascadeClassifier(**self.parameters, model=model), time.perf_counter()
         classifier.fit(*training_data(known), [row.reasoning for row in known], progress=progress)
         training = Usage(seconds=time.perf_counter() - started)

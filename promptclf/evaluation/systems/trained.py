@@ -15,6 +15,7 @@ from promptclf.classifiers.estimators import estimated_probabilities, fit_estima
 from promptclf.classifiers.parameters import check_parameters
 from promptclf.classifiers.supervised import baseline
 from promptclf.classifiers.supervised.base import Supervised
+from promptclf.classifiers.targets import names_of
 from promptclf.classifiers.windows import Windowed
 from promptclf.errors import SettingError
 from promptclf.evaluation.config import System
@@ -111,10 +112,8 @@ class Trained(Contender):
     def _answers(self, estimator: Any, rows: Sequence[Fields]) -> list[Answer]:
         labels, predicted = self.task.labels, estimator.predict(plain(rows))
         if self.task.multi_label:
-            flags = (predicted.toarray() if hasattr(predicted, "toarray") else np.asarray(predicted)).reshape(
-                len(rows), -1
-            )
-            answers = [Answer(labels=[labels[column] for column in np.flatnonzero(row)]) for row in flags]
+            flags = predicted.toarray() if hasattr(predicted, "toarray") else np.asarray(predicted)
+            answers = [Answer(labels=names) for names in names_of(flags.reshape(len(rows), -1), labels)]
         else:
             answers = [Answer(labels=[self.task.label(str(label))]) for label in predicted]
         if hasattr(estimator, "predict_proba"):
