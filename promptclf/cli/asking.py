@@ -1,16 +1,14 @@
 """What the commands that put rows to a language model share."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from promptclf.cli.options import read_price
-from promptclf.cli.terminal import count, interruptible, progress_display
-from promptclf.errors import CostLimitError, SettingError
-from promptclf.progress import Progress
+from promptclf.cli.terminal import count, running
+from promptclf.errors import SettingError
 
 if TYPE_CHECKING:
     from promptclf.models import Model, Usage
@@ -56,21 +54,11 @@ class Access:
         from promptclf.models import AnswerStore, CappedModel, StoredModel, load_model
 
         options = {name: getattr(self, name) for name in ("base_url", "decisions", "concurrency", "reasoning_effort")}
-        with progress_display() as progress:
+        with running() as progress:
             loaded = load_model(spec, price=read_price(self.price), progress=progress, **options)
         model = loaded if self.max_cost is None else CappedModel(loaded, self.max_cost)
         model = StoredModel(model, AnswerStore()).also_from(sources).for_one_run() if self.store else model
         return model, getattr(loaded, "counts_exactly", True)
-
-
-@contextmanager
-def running(stored: bool) -> Iterator[Progress]:
-    """Shows a run's progress and, if it is stopped, says how to go on."""
-    try:
-        with interruptible(stored), progress_display() as progress:
-            yield progress
-    except CostLimitError as error:
-        raise CostLimitError(f"{error} The answers so far are stored: run again to go on.") from None
 
 
 def read_constants(pairs: list[str] | None) -> dict[str, str]:

@@ -1,18 +1,17 @@
 """promptclf bench"""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
-from promptclf.cli.terminal import complain, interruptible, one_line, progress_display
+from promptclf.cli.terminal import complain, one_line, running, say, warn
 from promptclf.errors import SettingError
 
 if TYPE_CHECKING:
-    from promptclf.evaluation import Comparison, Results
-    from promptclf.evaluation.search import SearchComparison, SearchResults
+    from promptclf.evaluation import Comparison, Runner
+    from promptclf.evaluation.search import SearchComparison, SearchRunner
 
 
 def bench(
@@ -33,12 +32,15 @@ def bench(
         if only or fresh:
             raise SettingError("--only and --fresh need a config, not saved results.")
         output = output or (config if config.is_dir() else config.parent)
-        comparison = rescore(config, output, metrics=names)
+        with running():
+            comparison = rescore(config, output, metrics=names)
     else:
         output = output or Path("benchmarks", config.stem)
-        comparison = write_bench(_run(config, output, only, fresh, names), output)
+        again = "name the other systems with --only" if fresh else "run the same command"
+        with running("What is finished is saved", again) as progress:
+            comparison = write_bench(_runner(config, output, names).run(only or None, fresh, progress), output)
     _show(comparison)
-    print(f"Report: {output / REPORT}")
+    say(f"Report: {output / REPORT}")
     for system, reason in comparison.results.unfinished.items():
         complain(f"{system} did not finish: {reason}")
     failed = [standing.system for standing in comparison.standings if standing.failed]
@@ -47,9 +49,7 @@ def bench(
     raise typer.Exit(int(bool(failed or comparison.results.unfinished)))
 
 
-def _run(path: Path, output: Path, only: list[str] | None, fresh: bool, metrics: list[str]) -> Results | SearchResults:
-    from rich.markup import escape
-
+def _runner(path: Path, output: Path, metrics: list[str]) -> Runner | SearchRunner:
     from promptclf.evaluation import Config, Runner
     from promptclf.reports.benchmark import runner_for
 
@@ -57,9 +57,8 @@ def _run(path: Path, output: Path, only: list[str] | None, fresh: bool, metrics:
     config.metrics = metrics or config.metrics
     runner = runner_for(config, output)
     for warning in (*runner.cautions(), *(runner.design.doubts() if isinstance(runner, Runner) else ())):
-        print(f"Warning: {warning}", file=sys.stderr)
-    with interruptible(True, "What is finished is saved"), progress_display() as progress:
-        return runner.run(only or None, fresh, lambda step, *done: progress(escape(one_line(step)), *done))
+        warn(warning)
+    return runner
 
 
 def _show(comparison: Comparison | SearchComparison) -> None:
@@ -76,9 +75,9 @@ def _show(comparison: Comparison | SearchComparison) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for place, line in enumerate(lines, -1):
         if place in sheet.headings:
-            print(one_line(f"-- {sheet.headings[place]}"))
-        print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+            say(one_line(f"-- {sheet.headings[place]}"))
+        say("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
     for crossing in crossings:
-        print(one_line(crossing))
+        say(one_line(crossing))
     if comparison.results.pending:
-        print(one_line(f"Not run yet: {', '.join(comparison.results.pending)}."))
+        say(one_line(f"Not run yet: {', '.join(comparison.results.pending)}."))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from promptclf.cli.terminal import count, one_line
+from promptclf.cli.terminal import count, one_line, say
 from promptclf.errors import DocumentError, SettingError
 
 cache_app = typer.Typer(rich_markup_mode=None)
@@ -26,15 +26,15 @@ def show() -> None:
     from promptclf.models import AnswerStore
 
     store = AnswerStore()
-    print(f"Answer store: {store.path}")
+    say(f"Answer store: {store.path}")
     if store.path.exists():
-        print(f"  {count(store.count(), 'answer')}, {store.path.stat().st_size / 1e6:.1f} MB")
+        say(f"  {count(store.count(), 'answer')}, {store.path.stat().st_size / 1e6:.1f} MB")
         for source, answers in store.sources().items():
-            print(f"  {one_line(source.path or source.name)}: {count(answers, 'answer')}")
+            say(f"  {one_line(source.path or source.name)}: {count(answers, 'answer')}")
     else:
-        print("  empty")
-    print(f"Converted models, which hold no contract text: {home() / 'models'}")
-    print("Each report holds its contract's text too, in the folder that it was written to. So does an index.")
+        say("  empty")
+    say(f"Converted models, which hold no contract text: {home() / 'models'}")
+    say("Each report holds its contract's text too, in the folder that it was written to. So does an index.")
 
 
 @cache_app.command()
@@ -50,7 +50,7 @@ def clear(
     store = AnswerStore()
     if contract is None:
         store.clear()
-        print(f"Removed the answer store {store.path}.")
+        say(f"Removed the answer store {store.path}.")
         return
     path, digest = Path(contract).resolve(), None
     with suppress(DocumentError):  # the file may be gone; if it was only moved, its text finds it
@@ -58,4 +58,4 @@ def clear(
     found = [s for s in store.sources() if s.digest == digest or s.path == printable(path) or s.name == contract]
     if not found:
         raise SettingError(f"The store holds nothing from {contract}. `promptclf cache` lists what it holds.")
-    print(f"Removed {count(store.remove(found), 'answer')} with text from {one_line(contract)}.")
+    say(f"Removed {count(store.remove(found), 'answer')} with text from {one_line(contract)}.")

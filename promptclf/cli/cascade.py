@@ -1,5 +1,6 @@
 """What `classify` does with a cascade: its options, when it is the default, and its lines of the summary."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from promptclf.cli.asking import running
-from promptclf.cli.terminal import count
+from promptclf.cli.terminal import count, running
 from promptclf.errors import SettingError
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Cascade:
             raise SettingError("A cascade takes neither --selection fixed nor --no-calibrate.")
         given = {name: value for name, value in vars(self).items() if value is not None}
         classifier = CascadeClassifier(known.task, method=method, model=model, store=False, **given, **prompting)
-        with running(stored=False) as progress:
+        with running() as progress:
             return classifier.fit(known.rows, known.labels, known.groups, known.reasoning, progress=progress)
 
 
@@ -84,5 +84,7 @@ def routes(classifier: CascadeClassifier, tally: Tally, planned: bool = False) -
         yield "No row was sent to the language model: it was of no help on the doubtful rows of --train."
     else:
         yield f"{share(tally.asked)} reached the language model."
+    if (budget := classifier.budget_) and tally.asked > budget * tally.rows + 2 * math.sqrt(budget * tally.rows):
+        yield "That is over the budget: these rows are in doubt more often than those of --train. Label some of them."
     if classifier.abstain and not planned:
         yield f"{share(tally.abstained)} left to a person, with the status abstained."

@@ -12,7 +12,7 @@ from typer import Argument, Option
 from promptclf.cli import asking
 from promptclf.cli.cascade import Abstain, Budget, Cascade, Cheap, Precision, Recall, routes
 from promptclf.cli.options import Ray
-from promptclf.cli.terminal import complain, count, duration, one_line
+from promptclf.cli.terminal import STORED, complain, count, duration, one_line, running, say
 from promptclf.errors import SettingError, TableError
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ def _finish(
     classifier: Asking, work: Work, output: Path, ray: str | None, dry_run: bool, stored: bool, exact: bool = True
 ) -> None:
     if dry_run:
-        print(*_plan(classifier, work, exact), sep="\n")
+        say(*_plan(classifier, work, exact))
     else:
         _run(classifier, work, output, ray, stored)
 
@@ -135,18 +135,18 @@ def _run(classifier: Classifier, work: Work, output: Path, ray: str | None, stor
     from promptclf.models import AnswerStore
 
     started = time.perf_counter()
-    with asking.running(stored) as progress:
+    with running(STORED * stored) as progress:
         tally = classify_file(classifier, work, output, progress, ray)
     if stored:
         AnswerStore().forget_failures(work.source)
-    print(*_summary(tally, work, time.perf_counter() - started), sep="\n")
+    say(*_summary(tally, work, time.perf_counter() - started))
     if isinstance(classifier, CascadeClassifier):
-        print(*routes(classifier, tally), sep="\n")
+        say(*routes(classifier, tally))
     if isinstance(classifier, PromptClassifier | CascadeClassifier):
-        print(asking.cost_line(tally.usage + classifier.calibration_usage()))
+        say(asking.cost_line(tally.usage + classifier.calibration_usage()))
     elif taught := getattr(classifier, "model_labelled_", None):
-        print(f"This model learnt from model-labelled rows. Its teacher was {one_line(taught['teacher'])}.")
-    print(f"Results: {output}")
+        say(f"This model learnt from model-labelled rows. Its teacher was {one_line(taught['teacher'])}.")
+    say(f"Results: {output}")
     for number, prediction in tally.failures:
         complain(f"Row {number} is {prediction.status}: {prediction.error}")
     if tally.failed:
@@ -179,9 +179,8 @@ def _plan(classifier: Asking, work: Work, exact: bool) -> Iterator[str]:
 
 
 def _summary(tally: Tally, work: Work, seconds: float) -> Iterator[str]:
-    yield f"{count(tally.rows, 'row')} in {duration(seconds)}" + f", of which {tally.failed} failed" * bool(
-        tally.failed
-    )
+    failed = f", of which {tally.failed} failed" * bool(tally.failed)
+    yield f"{count(tally.rows, 'row')} in {duration(seconds)}{failed}"
     for label, rows in tally.labels.most_common(LABELS_SHOWN):
         yield f"{rows:>8}  {one_line(label)}"
     if len(tally.labels) > LABELS_SHOWN:

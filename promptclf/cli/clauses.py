@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from promptclf.cli.terminal import one_line
+from promptclf.cli.terminal import one_line, say
 
 FIELDS = ("text", "start", "end", "section", "page", "kind")
 
@@ -25,4 +25,4 @@ def clauses(
     for clause in found:
         span, section = f"{clause.start}-{clause.end}", one_line(clause.section or "")
         page = f"p{clause.page:<3} " if clause.page else ""
-        print(f"{span:<13} {page}{clause.kind:<9} {section:<10} {one_line(clause.text)}")
+        say(f"{span:<13} {page}{clause.kind:<9} {section:<10} {one_line(clause.text)}")

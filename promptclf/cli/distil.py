@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from promptclf.cli.asking import Access, cost_line, plan_lines, running
-from promptclf.cli.terminal import complain, count, duration, one_line
-from promptclf.errors import SettingError
+from promptclf.cli.asking import Access, cost_line, plan_lines
+from promptclf.cli.options import read_count
+from promptclf.cli.terminal import STORED, complain, count, duration, one_line, running, say
 
 if TYPE_CHECKING:
     from promptclf.batch.distil import Gathered
@@ -38,10 +38,12 @@ class Teacher:
         from promptclf import PromptClassifier
         from promptclf.batch.distil import Tables, gather
         from promptclf.classifiers.distillation import Distiller
+        from promptclf.classifiers.distillation.distiller import TEACHER_ROWS
         from promptclf.models import AnswerStore
 
         teacher = PromptClassifier(task, self.method, store=False, seed=student.seed)
-        distiller = Distiller(teacher, student, write=self.write, **self._limit())
+        rows = TEACHER_ROWS if self.rows is None else read_count("--teacher-rows", self.rows)
+        distiller = Distiller(teacher, student, teacher_rows=rows, write=self.write)
         found = gather(files, task, **reading)
         tables = Tables.beside(output, files, found, task)
         for error in found.skipped:
@@ -50,33 +52,26 @@ class Teacher:
         teacher.set_params(model=self.access.load(self.model or "", found.sources)[0])
         data, started = (found.rows, found.labels, found.groups), time.perf_counter()
         if self.dry_run:
-            with running(stored=False) as progress:
+            with running() as progress:
                 plan = distiller.plan(*data, progress=progress)
-            print(count(len(found.rows), "row"), *plan_lines(plan, exact=False), "Nothing was sent.", sep="\n")
+            say(count(len(found.rows), "row"), *plan_lines(plan, exact=False), "Nothing was sent.")
             return
 
-        with running(self.access.store) as progress:
+        with running(STORED * self.access.store) as progress:
             lesson = distiller.teach(*data, validation, progress=progress)
-        lesson.student.save(output)
-        tables.write(lesson, found)
+            lesson.student.save(output)
+            tables.write(lesson, found)
         if self.access.store:  # each answer is tied to all of the files
             AnswerStore().forget_failures(found.sources[0])
-        print(f"Trained {student.name} in {duration(time.perf_counter() - started)}")
-        print(*_summary(lesson, validated=bool(validation)), cost_line(lesson.usage), sep="\n")
-        print(f"Model-labelled rows: {tables.labelled}")
-        print(*[f"Model-written rows: {tables.written}"] * bool(lesson.written), f"Model: {output}", sep="\n")
+        say(f"Trained {student.name} in {duration(time.perf_counter() - started)}")
+        say(*_summary(lesson, validated=bool(validation)), cost_line(lesson.usage))
+        say(f"Model-labelled rows: {tables.labelled}")
+        say(*[f"Model-written rows: {tables.written}"] * bool(lesson.written), f"Model: {output}")
         failures = list(_failures(lesson, found))
         for failure in failures[:FAILURES_SHOWN]:
             complain(failure)
         if failures or found.skipped:
             raise typer.Exit(1)
-
-    def _limit(self) -> dict[str, Any]:
-        if self.rows is None:
-            return {}
-        if not (self.rows.isdecimal() or self.rows.lower() == "all"):
-            raise SettingError(f"--teacher-rows must be a number or all, not {self.rows!r}.")
-        return {"teacher_rows": int(self.rows) if self.rows.isdecimal() else None}
 
 
 def _summary(lesson: Lesson, validated: bool) -> Iterator[str]:

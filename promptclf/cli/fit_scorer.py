@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from promptclf.cli.terminal import count
+from promptclf.cli.terminal import count, say
 from promptclf.errors import SettingError
 
 
@@ -30,5 +30,5 @@ def fit_scorer(
             raise SettingError(f"{output} exists and is not a scorer: name another file with -o.") from None
     sentences, labels, contracts = read_decisions(tables, column, label_column)
     AmbiguityDetector(scorer=scorer).fit(sentences, labels, contracts).save_scorer(output)
-    print(f"Adapted to {count(len(labels), 'sentence')}: {sum(labels)} ambiguous, {labels.count(False)} not")
-    print(f"Scorer: {output}")
+    say(f"Adapted to {count(len(labels), 'sentence')}: {sum(labels)} ambiguous, {labels.count(False)} not")
+    say(f"Scorer: {output}")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from promptclf.cli.terminal import count
+from promptclf.cli.terminal import count, say
 
 
 def tasks(name: Annotated[str | None, Argument(help="A task to check and print, by name or path.")] = None) -> None:
@@ -14,11 +14,11 @@ def tasks(name: Annotated[str | None, Argument(help="A task to check and print, 
 
     if name:
         Task.load(name)
-        print(read_source(find("task", name)), end="")
+        say(read_source(find("task", name)).removesuffix("\n"))
         return
     for task in map(Task.load, built_in("task")):
         kind = f"{'any' if task.multi_label else 'one'} of {count(len(task.labels), 'label')}"
-        print(f"{task.name:<16} {kind:<18} {task.question}" + f" ({', '.join(task.inputs)})" * (len(task.inputs) > 1))
+        say(f"{task.name:<16} {kind:<18} {task.question}" + f" ({', '.join(task.inputs)})" * (len(task.inputs) > 1))
 
 
 def methods(name: Annotated[str | None, Argument(help="A method to check and print, by name or path.")] = None) -> None:
@@ -27,7 +27,7 @@ def methods(name: Annotated[str | None, Argument(help="A method to check and pri
     from promptclf.prompting.method import Method
 
     if name:
-        print(read_source(Method(name).path), end="")
+        say(read_source(Method(name).path).removesuffix("\n"))
         return
     for method in map(Method, built_in("method")):
-        print(f"{method.name:<17} {method.summary}")
+        say(f"{method.name:<17} {method.summary}")

@@ -1,6 +1,7 @@
-"""Options that review and classify share."""
+"""Options that several commands share."""
 
 import os
+import re
 from typing import Annotated, Any
 
 from typer import Option
@@ -27,6 +28,13 @@ class RayCommand(TyperCommand):
 
         pairs = zip(args, [*args[1:], "-"], strict=False)
         return super().parse_args(ctx, ["--ray=local" if is_bare(*pair) else pair[0] for pair in pairs])
+
+
+def read_count(option: str, text: str) -> int | None:
+    """None for all."""
+    if not re.fullmatch(r"\d{1,12}|all", text, re.IGNORECASE):
+        raise SettingError(f"{option} must be a number or all, not {text!r}.")
+    return int(text) if text.isdecimal() else None
 
 
 def read_price(text: str | None) -> tuple[float, float] | None:

@@ -8,9 +8,8 @@ import typer
 from typer import Argument, Option
 
 from promptclf.cli import asking
-from promptclf.cli.options import Ray, read_price
-from promptclf.cli.terminal import complain, interruptible, one_line, progress_display
-from promptclf.errors import CostLimitError, SettingError
+from promptclf.cli.options import Ray, read_count, read_price
+from promptclf.cli.terminal import STORED, complain, one_line, running, say
 from promptclf.files import printable
 
 if TYPE_CHECKING:
@@ -75,21 +74,15 @@ def review(
     from promptclf.batch.portfolio import review_portfolio
     from promptclf.cli.summary import portfolio_summary
 
-    if not (top.isdecimal() or top.lower() == "all"):
-        raise SettingError(f"--top must be a number or all, not {top!r}.")
-    options: dict[str, Any] = {"top": int(top) if top.isdecimal() else "all", "recall": recall, "method": method}
+    examined = read_count("--top", top)
+    options: dict[str, Any] = {"top": "all" if examined is None else examined, "recall": recall, "method": method}
     options |= {"scorer": scorer, "party": party, "checklist": checklist, "attachments": attach or [], "docx": docx}
     options |= {"model": model, "base_url": base_url, "store": store, "ray": ray}
     options |= {"max_cost": max_cost, "price": read_price(price), "concurrency": concurrency}
-    has_folder = any(map(os.path.isdir, contracts))
-    kept = "The reports so far are kept" if has_folder else "The answers so far are stored"
-    try:
-        with interruptible(store or has_folder, kept), progress_display() as progress:
-            portfolio = review_portfolio(contracts, output, checks, on_result=_show, progress=progress, **options)
-    except CostLimitError as error:
-        raise CostLimitError(f"{error}{f' {kept}: run again to go on.' * (store or has_folder)}") from None
+    with running("The reports so far are kept" if any(map(os.path.isdir, contracts)) else STORED * store) as progress:
+        portfolio = review_portfolio(contracts, output, checks, on_result=_show, progress=progress, **options)
     if portfolio.page:
-        print(*portfolio_summary(portfolio), sep="\n")
+        say(*portfolio_summary(portfolio))
     raise typer.Exit(int(bool(portfolio.failures)))
 
 
@@ -98,9 +91,9 @@ def _show(result: Result) -> None:
     from promptclf.cli.summary import summary
 
     if result.report and result.named:
-        print(*summary(result.review()), f"Report: {result.report}", sep="\n")
-        print(f"Word comments: {result.comments}\n" if result.comments else "", flush=True)
+        say(*summary(result.review()), f"Report: {result.report}")
+        say(f"Word comments: {result.comments}\n" if result.comments else "")
     elif result.report:
-        print(f"Report: {one_line(printable(result.report))}", flush=True)
+        say(f"Report: {one_line(printable(result.report))}")
     if result.error:
         complain(result.error)

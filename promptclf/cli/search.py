@@ -1,7 +1,6 @@
 """promptclf index, search and train-reranker"""
 
 import json
-import sys
 import textwrap
 import time
 import warnings
@@ -12,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from promptclf.cli import asking
-from promptclf.cli.terminal import complain, count, duration, interruptible, one_line, progress_display
+from promptclf.cli.terminal import complain, count, duration, one_line, running, say, warn
 from promptclf.errors import SettingError
 
 if TYPE_CHECKING:
@@ -41,7 +40,7 @@ def index(
     from promptclf.retrieval.stored import Index
 
     started, stored = time.perf_counter(), Index(folder)
-    with interruptible(True, "What is indexed so far is saved"), progress_display() as progress:
+    with running("What is indexed so far is saved") as progress:
         if remove:
             done = stored.remove(*paths, progress=progress)
         else:
@@ -51,8 +50,8 @@ def index(
         complain(error)
     files = {"new": done.added, "changed": done.changed, "unchanged": done.unchanged, "removed": done.removed}
     tally = ", ".join(f"{len(some)} {state}" for state, some in (files | {"failed": done.errors}).items())
-    print(f"Files: {tally}. Embedded {count(done.embedded, 'passage')} in {duration(time.perf_counter() - started)}")
-    print(one_line(f"Index: {folder}, with {count(done.passages, 'passage')}"))
+    say(f"Files: {tally}. Embedded {count(done.embedded, 'passage')} in {duration(time.perf_counter() - started)}")
+    say(one_line(f"Index: {folder}, with {count(done.passages, 'passage')}"))
     raise typer.Exit(int(bool(done.errors)))
 
 
@@ -79,7 +78,7 @@ def search(
     if ((model or base_url) and reranker != "prompt") or (depth is not None and not reranker):
         raise SettingError("--model and --base-url are for --reranker prompt, and --depth is for any reranker.")
     text, chosen = read_contract(query_file).text if query_file else query or "", None
-    with interruptible(False), progress_display() as progress, warnings.catch_warnings(record=True) as cautions:
+    with running() as progress, warnings.catch_warnings(record=True) as cautions:
         if reranker:
             from promptclf.classifiers.rerankers import load_reranker
             from promptclf.models import load_model
@@ -90,11 +89,11 @@ def search(
         reads = DEPTH if depth is None else depth
         hits = Index(folder).search(text, top, documents=documents, ranking=ranking, reranker=chosen, depth=reads)
     for caution in cautions:
-        print(f"Warning: {one_line(caution.message)}", file=sys.stderr)
+        warn(caution.message)
     if as_json:
         print(json.dumps([vars(hit) | {"path": str(hit.path)} for hit in hits], indent=1))
     else:
-        print("\n\n".join(_shown(rank, hit, documents) for rank, hit in enumerate(hits, 1)) or "Nothing was found.")
+        say("\n\n".join(_shown(rank, hit, documents) for rank, hit in enumerate(hits, 1)) or "Nothing was found.")
 
 
 def train_reranker(
@@ -110,11 +109,10 @@ def train_reranker(
 
     check_destination(output)  # fail now, not after the training
     judgements, started = read_judgements(file, sheet), time.perf_counter()
-    with interruptible(False), progress_display() as progress:
-        reranker = TrainedReranker.train(judgements, seed=seed, progress=progress)
-    reranker.save(output)
-    print(f"Trained on {count(len(judgements), 'judgement')} in {duration(time.perf_counter() - started)}")
-    print(f"Reranker: {output}")
+    with running() as progress:
+        TrainedReranker.train(judgements, seed=seed, progress=progress).save(output)
+    say(f"Trained on {count(len(judgements), 'judgement')} in {duration(time.perf_counter() - started)}")
+    say(f"Reranker: {output}")
 
 
 def _shown(rank: int, hit: Hit, whole: bool) -> str:

@@ -8,14 +8,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from promptclf.errors import CostLimitError
 from promptclf.progress import Progress
 
 LOG_INTERVAL = 15  # seconds between progress lines, where there is no terminal to redraw
+STORED = "The answers so far are stored"
+
+# With these a contract, a label or a file's name could drive the terminal, or turn the rest of a line around.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def one_line(text: object) -> str:
-    """Without line breaks, or the control codes with which a contract could drive the terminal."""
-    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(text)).split())
+    """Without line breaks or control codes."""
+    return " ".join(_CONTROLS.sub(" ", str(text)).split())
+
+
+def say(*lines: object) -> None:
+    """Print them without control codes."""
+    print(*(_CONTROLS.sub(" ", str(line)) for line in lines), sep="\n", flush=True)
+
+
+def warn(caution: object) -> None:
+    print(f"Warning: {one_line(caution)}", file=sys.stderr)
 
 
 def complain(error: object) -> None:
@@ -31,24 +45,28 @@ def duration(seconds: float) -> str:
 
 
 @contextmanager
-def interruptible(stored: bool, kept: str = "The answers so far are stored") -> Iterator[None]:
-    """On Ctrl-C, say how to go on and stop at once."""
+def running(kept: str = "", again: str = "run the same command") -> Iterator[Progress]:
+    """Shows progress. If Ctrl-C or the cost cap stops the work, it says what is kept, if anything, and how to go on."""
     try:
-        yield
+        with _progress_display() as progress:
+            yield progress
+    except CostLimitError as error:
+        raise CostLimitError(f"{error}" + f" {kept}: run again to go on." * bool(kept)) from None
     except KeyboardInterrupt:
-        complain("Stopped." + f" {kept}: run the same command to go on." * stored)
+        complain("Stopped." + f" {kept}: {again} to go on." * bool(kept))
         sys.stdout.flush()
         os._exit(130)  # a plain exit would wait for the requests that a server has in hand
 
 
 @contextmanager
-def progress_display() -> Iterator[Progress]:
+def _progress_display() -> Iterator[Progress]:
     """One bar for the current step on a terminal, and otherwise a line now and then. Both go to standard error."""
     from rich import progress as bars
     from rich.console import Console
 
     console = Console(stderr=True)
-    columns = (bars.SpinnerColumn(), "{task.description}", bars.BarColumn(), "{task.fields[state]}")
+    description = bars.TextColumn("{task.description}", markup=False)  # a step may name a label or a file
+    columns = (bars.SpinnerColumn(), description, bars.BarColumn(), "{task.fields[state]}")
     display = bars.Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=sys.stdout.isatty()
     )
@@ -57,7 +75,7 @@ def progress_display() -> Iterator[Progress]:
 
     def report(step: str, done: int, total: int) -> None:
         nonlocal current, started, logged, instant
-        now = time.monotonic()
+        now, step = time.monotonic(), one_line(step)
         if step != current or not done:
             current, started = step, now
         if now - started < 0.5:  # stored answers come at once, and say nothing of the rate

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from promptclf.cli import asking
 from promptclf.cli.distil import Teacher
-from promptclf.cli.terminal import count, duration, one_line
+from promptclf.cli.terminal import count, duration, one_line, running, say
 from promptclf.errors import SettingError
 
 if TYPE_CHECKING:
@@ -100,13 +100,11 @@ def train(
     inner.set_params(task=table.task)
 
     started = time.perf_counter()
-    with asking.running(stored=False) as progress:
-        classifier.fit(
-            table.rows, table.labels, table.groups, checks and (checks.rows, checks.labels), progress=progress
-        )
-    classifier.save(output)
-    print(f"Trained {baseline} on {count(len(table.rows), 'row')} in {duration(time.perf_counter() - started)}")
-    print(*_summary(table, classifier.held_out_), f"Model: {output}", sep="\n")
+    with running() as progress:
+        pair = checks and (checks.rows, checks.labels)
+        classifier.fit(table.rows, table.labels, table.groups, pair, progress=progress).save(output)
+    say(f"Trained {baseline} on {count(len(table.rows), 'row')} in {duration(time.perf_counter() - started)}")
+    say(*_summary(table, classifier.held_out_), f"Model: {output}")
 
 
 def _params(pairs: list[str]) -> dict[str, Any]:
@@ -120,7 +118,7 @@ def _params(pairs: list[str]) -> dict[str, Any]:
         spelt = {"True": "true", "False": "false", "None": "null"}.get(text, text)
         try:
             params[name.strip()] = json.loads(spelt)
-        except ValueError:
+        except ValueError, RecursionError:
             params[name.strip()] = text
     return params
 
