@@ -12,6 +12,7 @@ from promptclf.prompting.templates import Conversation, render
 from promptclf.task import NONE, Example, Task
 
 CROWDING = 0.9  # a label this probable leaves the scores of a multi-label row's other labels meaningless
+ROWS_AT_ONCE = 8  # more would not fit a local model's memory. The paths of one row share its text
 _CONFIDENCE = re.compile(r"confiden(?:ce|t)[^\d\n]{0,30}(\d{1,3}(?:\.\d+)?) ?%|(\d{1,3}) ?% confiden", re.IGNORECASE)
 
 
@@ -75,7 +76,8 @@ class Asker:
             self._finish(opinions, step)
             return opinions
         # A few rows at a time, so that each request finds the one before it still in the model's memory.
-        size, quiet = max(self.model.remembers // self.samples, 1), replace(self, progress=no_progress)
+        size = min(max(self.model.remembers // self.samples, 1), ROWS_AT_ONCE)
+        quiet = replace(self, progress=no_progress)
         for first in range(0, len(opinions), size):
             self.progress(step, first, len(opinions))
             quiet._finish(opinions[first : first + size], step)

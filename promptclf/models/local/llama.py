@@ -22,7 +22,6 @@ from promptclf.errors import ModelError
 Logits = NDArray[np.float32]
 
 BATCH_TOKENS = 256
-PLAIN_ATTENTION_CELLS = 8192  # its working memory grows with the cells
 _LOG_ERROR = 4  # GGML_LOG_LEVEL_ERROR
 
 _logger = logging.getLogger(__name__)
@@ -141,13 +140,11 @@ class Cell:
 class Context:
     """The model's memory: `capacity` cells, shared by up to `sequences` sequences.
 
-    On a CPU, flash attention reads a long prompt faster and writes much more slowly, so `writing` turns it off.
+    Flash attention is left on. Without it, every token pays for the cells of all sequences, and not just its own.
     """
 
-    def __init__(self, weights: Weights, capacity: int, sequences: int, writing: bool = False) -> None:
+    def __init__(self, weights: Weights, capacity: int, sequences: int) -> None:
         params = lib.llama_context_default_params()
-        if writing and capacity <= PLAIN_ATTENTION_CELLS and not lib.llama_supports_gpu_offload():
-            params.flash_attn_type = lib.LLAMA_FLASH_ATTN_TYPE_DISABLED
         params.n_ctx, params.n_seq_max = capacity, sequences
         params.n_batch = params.n_ubatch = BATCH_TOKENS
         params.n_threads = params.n_threads_batch = cpu_count(only_physical_cores=True)
@@ -162,7 +159,7 @@ class Context:
             raise ModelError("This GGUF file is not a text-generating model.")
         self.close = weakref.finalize(self, _free, pointer, batch, weights)
         self._pointer, self._batch, self._memory = pointer, batch, memory
-        self.weights, self.capacity, self.sequences, self.writing = weights, capacity, sequences, writing
+        self.weights, self.capacity, self.sequences = weights, capacity, sequences
 
     def decode(self, cells: Sequence[Cell]) -> None:
         lib.llama_batch_ext_clear(self._batch)
@@ -181,9 +178,7 @@ class Context:
         """A view, valid until the next `decode`, of the logits after that row of the last batch."""
         logits = np.ctypeslib.as_array(lib.llama_get_logits_ith(self._pointer, row), (self.weights.vocabulary_size,))
         if not np.isfinite(logits.max()):
-            raise ModelError(
-                f"{self.weights.path} is damaged: its scores are not numbers. Delete it, and fetch it."
-            )
+            raise ModelError(f"{self.weights.path} is damaged: its scores are not numbers. Delete it, and fetch it.")
         return logits
 
     def share(self, source: int, target: int, length: int) -> None:

@@ -24,7 +24,6 @@ ENGINE_VERSION = 1  # raise it when a change alters replies, so that stored ones
 SLOTS = 24  # sequences at a time
 CAPACITY = 4096  # tokens of memory that they share; it grows for a request that needs more
 CAPACITY_STEP = 1024
-LONG_READ = 1500  # tokens, from which a context that is made for reading repays what it forgets
 MAX_LENGTH = 32768
 THINKING_TOKENS = 1024
 
@@ -148,16 +147,11 @@ class LocalModel(Model):
                     yield position, work[position].reply()
 
     def _scheduler_for(self, jobs: list[Job]) -> Scheduler:
-        """A new context remembers nothing, so one is traded only to grow, to write, or to read much that is new."""
+        """A new context remembers nothing, so one is only ever traded for a larger one."""
         capacity = max(CAPACITY, math.ceil(max(job.limit for job in jobs) / CAPACITY_STEP) * CAPACITY_STEP)
-        writing = any(isinstance(job, Writer) for job in jobs)
-        if self._scheduler:
-            old = self._scheduler.context
-            capacity = max(capacity, old.capacity)
-            writing = writing or (old.writing and self._scheduler.unfamiliar(jobs) < LONG_READ)
-            if (capacity, writing) != (old.capacity, old.writing):
-                old.close()
-                self._scheduler = None
+        if self._scheduler and self._scheduler.context.capacity < capacity:
+            self._scheduler.context.close()
+            self._scheduler = None
         if not self._scheduler:
-            self._scheduler = Scheduler(Context(self.weights, capacity, SLOTS + SPARE_SEQUENCES, writing))
+            self._scheduler = Scheduler(Context(self.weights, capacity, SLOTS + SPARE_SEQUENCES))
         return self._scheduler

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from promptclf.models.local.llama import BATCH_TOKENS, Cell, Context, Logits
 
-SPARE_SEQUENCES = 12  # hold finished sequences that later ones may branch from
-REMEMBERED = 8  # of those, the last conversations, which the next run may continue
+SPARE_SEQUENCES = 16  # hold finished sequences that later ones may branch from
+REMEMBERED = 12  # of those, the last conversations, which the next run may continue
 ENDING = 12  # tokens: sequences that part ways no earlier are one conversation
 
 
@@ -78,10 +78,6 @@ class Scheduler:
             self._idle, self._active = self._idle + self._active, []
             self._release(self._idle)
             raise
-
-    def unfamiliar(self, jobs: Sequence[Job]) -> int:
-        """The tokens of the jobs that mostly are not in memory."""
-        return sum(len(job.tokens) for job in jobs if 2 * len(self._longest_prefix(job.tokens)[1]) < len(job.tokens))
 
     def _decode(self, batch: list[tuple[Cell, Job]]) -> None:
         if batch:
