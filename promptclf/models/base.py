@@ -99,6 +99,7 @@ class Reply(BaseModel):
 
 
 Answers = Generator[tuple[int, Reply]]
+Groups = Generator[list[tuple[int, Reply]]]
 OnReply = Callable[[int, int], None]
 
 
@@ -113,6 +114,11 @@ class Model(ABC):
     @abstractmethod
     def answer(self, requests: Sequence[Request]) -> Answers:
         """Yield each request's position with its reply, as soon as it is ready."""
+
+    def answer_in_groups(self, requests: Sequence[Request]) -> Groups:
+        """As `answer`, with the replies that are ready together in one list, which is then stored in one write."""
+        with closing(self.answer(requests)) as answers:
+            yield from ([answer] for answer in answers)
 
     def fits(self, request: Request) -> bool:
         """False if the request is known to be too long. Sends nothing."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from promptclf.errors import CostLimitError, SettingError
-from promptclf.models.base import Answers, Model, Request, Usage
+from promptclf.models.base import Answers, Groups, Model, Request, Usage
 
 # Requests go side by side only if the cap would bear this many times their estimates.
 _MARGIN = 2
@@ -67,7 +67,12 @@ class MeteredModel(Model):
     """A back end that draws on a budget itself, since it alone knows of its retries and of room for reasoning."""
 
     @abstractmethod
-    def answer(self, requests: Sequence[Request], budget: Budget | None = None) -> Answers: ...
+    def answer_in_groups(self, requests: Sequence[Request], budget: Budget | None = None) -> Groups: ...
+
+    def answer(self, requests: Sequence[Request], budget: Budget | None = None) -> Answers:
+        with closing(self.answer_in_groups(requests, budget)) as groups:
+            for group in groups:
+                yield from group
 
 
 class CappedModel(Model):
@@ -93,6 +98,11 @@ class CappedModel(Model):
         if isinstance(self.model, MeteredModel):
             return self.model.answer(requests, self._budget)
         return self._in_batches(requests)
+
+    def answer_in_groups(self, requests: Sequence[Request]) -> Groups:
+        if isinstance(self.model, MeteredModel):
+            return self.model.answer_in_groups(requests, self._budget)
+        return super().answer_in_groups(requests)
 
     def _in_batches(self, requests: Sequence[Request]) -> Answers:
         """Give the model as many requests at a time as there is room for."""

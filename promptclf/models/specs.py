@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from promptclf.errors import ModelError
-from promptclf.models.base import Answers, Model, Request, Usage
+from promptclf.models.base import Answers, Groups, Model, Request, Usage
 from promptclf.models.budget import MeteredModel
 from promptclf.models.damage import check_seal
 from promptclf.progress import Progress, no_progress
@@ -83,6 +83,9 @@ class LazyModel(Model):
 
     def answer(self, requests: Sequence[Request]) -> Answers:
         return self.loaded.answer(requests)
+
+    def answer_in_groups(self, requests: Sequence[Request]) -> Groups:
+        return self.loaded.answer_in_groups(requests)
 
     def fits(self, request: Request) -> bool:
         return self.loaded.fits(request)

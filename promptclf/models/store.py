@@ -72,14 +72,15 @@ class AnswerStore:
             _link(db, [key for key, _ in rows], sources)
             return {key: Reply.model_validate_json(reply) for key, reply in rows}
 
-    def add(self, key: str, model: str, request: str, reply: Reply, sources: Sequence[Source] = ()) -> None:
+    def add(self, model: str, answers: Sequence[tuple[str, str, Reply]], sources: Sequence[Source] = ()) -> None:
+        """Each answer is a key, its request and the reply. They share one wait for the disk."""
         with self._open() as db:
-            db.execute(
+            db.executemany(
                 "INSERT INTO answers (key, model, request, reply) VALUES (?, ?, ?, ?) "
                 f"ON CONFLICT DO UPDATE SET reply = excluded.reply WHERE {_FAILED}",
-                [key, model, request, reply.model_dump_json()],
+                [(key, model, request, reply.model_dump_json()) for key, request, reply in answers],
             )
-            _link(db, [key], sources)
+            _link(db, [key for key, _, _ in answers], sources)
 
     def find_results(self, keys: Sequence[str]) -> dict[str, str]:
         """Results are worked out from answers, and are kept only to save that work."""
@@ -205,12 +206,12 @@ class StoredModel(Model):
         missing = list(positions.items())
         if not missing:
             return
-        with closing(self.model.answer([requests[same[0]] for _, same in missing])) as answers:
-            for index, reply in answers:
-                key, same = missing[index]
-                if reply.status in self._kept:
-                    self.store.add(key, self.identity, _record(requests[same[0]]), reply, self.sources)
-                yield from ((position, reply) for position in same)
+        with closing(self.model.answer_in_groups([requests[same[0]] for _, same in missing])) as groups:
+            for group in groups:
+                new = [(*missing[index], reply) for index, reply in group]
+                if kept := [(key, _record(requests[same[0]]), r) for key, same, r in new if r.status in self._kept]:
+                    self.store.add(self.identity, kept, self.sources)
+                yield from ((position, reply) for _, same, reply in new for position in same)
 
 
 def request_key(identity: str, request: Request) -> str:

@@ -98,3 +98,13 @@ def test_a_damaged_answer_is_named(scripted):
     model.store.path.write_bytes(model.store.path.read_bytes().replace(b'"status":"ok"', b'"status":"o\x01"'))
     with pytest.raises(StoreError, match="cache clear"):
         model.generate([say("a")])
+
+
+def test_replies_that_are_ready_together_are_stored_before_any_is_handed_on(scripted):
+    class Grouped(scripted):
+        def answer_in_groups(self, requests):
+            yield list(self.answer(requests))
+
+    store, requests = AnswerStore(), [Generation([Message("user", str(number))]) for number in range(5)]
+    next(StoredModel(Grouped(), store).answer(requests))
+    assert store.count() == 5

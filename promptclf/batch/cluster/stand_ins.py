@@ -17,7 +17,7 @@ from promptclf.batch.digests import digest
 from promptclf.errors import PromptclfError
 from promptclf.files import home, open_private
 from promptclf.models import Model, Request, StoredModel, Usage, load_model
-from promptclf.models.base import Answers
+from promptclf.models.base import Groups
 from promptclf.models.budget import Budget, MeteredModel
 
 PIECE = 32_000_000  # bytes of a model's file in one message
@@ -53,8 +53,10 @@ class Hosted(StoredModel, MeteredModel):
         self.identity, self.remembers, self.sources = identity, None, []
         self._ask, self._estimate = ask, estimate
 
-    def answer(self, requests: Sequence[Request], budget: Budget | None = None) -> Answers:
-        yield from self._ask(requests, self.sources)
+    answer = MeteredModel.answer
+
+    def answer_in_groups(self, requests: Sequence[Request], budget: Budget | None = None) -> Groups:
+        yield self._ask(requests, self.sources)
 
     def fits(self, request: Request) -> bool:
         return True

@@ -2,14 +2,16 @@
 
 import os
 import re
+from base64 import b64encode
 from functools import cached_property
-from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
+from urllib.parse import SplitResult, parse_qsl, quote_plus, unquote, urlencode, urlsplit
 
 import openai
 
 from promptclf.errors import ModelError
 
 TIMEOUT = 600.0  # seconds; a server on a CPU queues requests for minutes
+_SHORTEST_SECRET = 8  # characters: hiding a shorter one would blot out ordinary words
 _THIS_MACHINE = re.compile(r"(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|::1")
 _AZURE = re.compile(r".+\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)")
 
@@ -34,6 +36,7 @@ class Endpoint:
 
         self._key_names = ["AZURE_OPENAI_API_KEY", "OPENAI_API_KEY"] if self.like_azure else ["OPENAI_API_KEY"]
         self._key = _read_key(self._key_names)
+        self._secrets = [self._key, *_secrets_in(address)] if self._key else _secrets_in(address)
         self._base_url = f"{address.scheme}://{address.netloc}{path}"
         self.server = f"{address.scheme}://{address.netloc.rpartition('@')[2]}{path}"
 
@@ -62,7 +65,18 @@ class Endpoint:
         )
 
     def without_key(self, text: str) -> str:
-        return text.replace(self._key, "[key]") if self._key else text
+        for secret in self._secrets:
+            text = text.replace(secret, "[key]")
+        return text
+
+
+def _secrets_in(address: SplitResult) -> list[str]:
+    """Its password and its query's values, in each form that a server's error may quote."""
+    password = unquote(address.password or "")
+    values = [password, *(value for name, value in parse_qsl(address.query) if name != "api-version")]
+    login = b64encode(f"{unquote(address.username or '')}:{password}".encode()).decode()
+    forms = [login, *values, *map(quote_plus, values)]
+    return [form for form in forms if len(form) >= _SHORTEST_SECRET]
 
 
 def _parse(url: str) -> SplitResult:

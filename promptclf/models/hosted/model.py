@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 import openai
 
 from promptclf.errors import ModelError, SettingError
-from promptclf.models.base import Answers, Decision, Reply, Request, Usage
+from promptclf.models.base import Decision, Groups, Reply, Request, Usage
 from promptclf.models.budget import Budget, MeteredModel
 from promptclf.models.hosted import costs, throttle
 from promptclf.models.hosted.chat import Dialect, output_limit
@@ -108,7 +108,7 @@ class HostedModel(MeteredModel):
             output = costs.count(answer, encoding)
         return self._usage(Tokens(costs.count_prompt(body, encoding), output))
 
-    def answer(self, requests: Sequence[Request], budget: Budget | None = None) -> Answers:
+    def answer_in_groups(self, requests: Sequence[Request], budget: Budget | None = None) -> Groups:
         """A request is sent only once an earlier reply has been handed on, so a kill loses only those in flight."""
         waiting = enumerate(requests)
         running: dict[Future[Reply | None], int] = {}
@@ -124,12 +124,15 @@ class HostedModel(MeteredModel):
                     running[pool.submit(self._ask, _Job(request, budget, stop))] = position
                 if not running:
                     break
+                group = []
                 for future in wait(running, 0.5, FIRST_COMPLETED).done:  # Windows cannot interrupt an endless wait
                     position = running.pop(future)
                     if future.exception():
                         failure = failure or future.exception()
                     elif reply := future.result():
-                        yield position, reply
+                        group.append((position, reply))
+                if group:
+                    yield group
         finally:
             stop.set()
             pool.shutdown(wait=False)
