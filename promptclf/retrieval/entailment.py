@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.special import log_softmax, softmax
 from tokenizers import Tokenizer
 
+from promptclf.models.damage import loading
 from promptclf.models.hub import hub_file
 from promptclf.retrieval.layers import Layers, Matrix, gelu
 
@@ -85,6 +86,7 @@ def _attend(tokens: Sequence[Matrix], distances: Sequence[Matrix], buckets: NDAr
 
 
 @cache
+@loading(REPO)
 def cross_encoder() -> CrossEncoder:
     """The process's one cross-encoder."""
     return CrossEncoder()

@@ -1,5 +1,6 @@
 """BM25 over words and pairs of words, for passages and for the documents that they make up."""
 
+import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -93,6 +94,12 @@ class Postings:
     lengths: NDArray[np.float32]
     """Of each text, over the mean."""
 
+    @classmethod
+    def of(cls, holding: NDArray[Any], rows: Rows, counts: NDArray[np.uint16], sizes: NDArray[Any]) -> Self:
+        """`holding` says how many texts have each term, and `sizes` how many words each text has."""
+        lengths = (sizes * len(sizes) / max(int(sizes.sum()), 1)).astype(np.float32)
+        return cls(np.r_[0, np.cumsum(holding)], rows, counts, lengths)
+
     def scores(self, terms: NDArray[np.intp], weights: Scores, weighting: Weighting) -> Scores:
         scores, firsts, ends = np.zeros(len(self.lengths)), self.starts[terms], self.starts[terms + 1]
         weights = weights * rarity(ends - firsts, len(scores)) ** weighting.rarity
@@ -130,9 +137,30 @@ class Lexicon:
         levels = []
         for level, lengths in zip(zip(*parts, strict=True), (sizes, np.bincount(owners, sizes)), strict=True):
             holding, texts, counts = map(np.concatenate, zip(*level, strict=True))
-            relative = (lengths * len(lengths) / max(int(lengths.sum()), 1)).astype(np.float32)
-            levels.append(Postings(np.r_[0, np.cumsum(holding)], texts, counts, relative))
-        return cls(np.concatenate(terms), numbers, owners, np.flatnonzero(np.r_[_changes(owners), True]), *levels)
+            levels.append(Postings.of(holding, texts, counts, lengths))
+        return cls(np.concatenate(terms), numbers, owners, _firsts(owners), *levels)
+
+    def changed(self, kept: NDArray[np.bool_], added: Self) -> Self:
+        """The `kept` passages, and then the `added` ones, with no sorting. A document stays or goes as a whole."""
+        kept_documents = kept[self.firsts[:-1]]
+        owners = np.r_[_renumbered(kept_documents)[self.owners[kept]], added.owners + int(kept_documents.sum())]
+        sizes = np.r_[self._sizes()[kept], added._sizes()]
+        before, after = (self.terms.searchsorted(added.terms, side) for side in ("left", "right"))
+        terms = np.insert(self.terms, before[before == after], added.terms[before == after])
+        passages = _merged(self.passages, kept, added.passages, before, after)
+        documents = _merged(self.documents, kept_documents, added.documents, before, after)
+        used = passages[0] > 0
+        levels = [
+            Postings.of(holding[used], rows, counts, lengths)
+            for (holding, rows, counts), lengths in ((passages, sizes), (documents, np.bincount(owners, sizes)))
+        ]
+        return type(self)(terms[used], np.r_[self.numbers[kept], added.numbers], owners, _firsts(owners), *levels)
+
+    def _sizes(self) -> NDArray[np.int64]:
+        """Each passage's words, but for stop words."""
+        single = np.repeat(self.terms << 32 == 0, np.diff(self.passages.starts))
+        mean = self.passages.counts.sum(dtype=np.int64, where=single) / max(len(self.numbers), 1)
+        return np.asarray(np.rint(self.passages.lengths * mean), np.int64)
 
     def scores(self, query: Words, level: Postings, weighting: Weighting = Weighting()) -> Scores:
         """For each of `passages` or of `documents`."""
@@ -155,10 +183,10 @@ class Lexicon:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        """The files are mapped, so opening takes no longer for a larger index."""
+        """The files are mapped, so opening takes no longer for a larger index. Windows could not replace them then."""
 
         def mapped(name: str) -> Any:
-            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+            return np.asarray(np.load(folder / f"{name}.npy", mmap_mode=None if os.name == "nt" else "r"))
 
         parts = {name: mapped(name) for name in _ARRAYS}
         for level in _LEVELS:
@@ -201,6 +229,30 @@ def _counted(new_term: NDArray[np.bool_], holders: Rows) -> tuple[NDArray[Any], 
     firsts = np.flatnonzero(new_term | _changes(holders))
     counts = np.diff(firsts, append=len(holders)).clip(max=2**16 - 1).astype(np.uint16)
     return np.diff(np.flatnonzero(new_term[firsts]), append=len(firsts)), holders[firsts], counts
+
+
+def _merged(
+    old: Postings, kept: NDArray[np.bool_], new: Postings, before: NDArray[np.intp], after: NDArray[np.intp]
+) -> tuple[NDArray[Any], ...]:
+    """As from `_counted`. Each new term sorts between `before` and `after` among the old: these differ if it is one."""
+    holding, rows, counts = np.diff(old.starts), old.rows, old.counts
+    if not kept.all():
+        stays = kept[rows]
+        holding -= np.bincount(old.starts.searchsorted(np.flatnonzero(~stays), "right") - 1, minlength=len(holding))
+        rows, counts = _renumbered(kept)[rows[stays]], counts[stays]
+    more, known = np.diff(new.starts), before < after
+    places = np.repeat(np.r_[0, np.cumsum(holding)][after], more)
+    holding[before[known]] += more[known]
+    holding = np.insert(holding, before[~known], more[~known])
+    return holding, np.insert(rows, places, new.rows + int(kept.sum())), np.insert(counts, places, new.counts)
+
+
+def _renumbered(kept: NDArray[np.bool_]) -> Rows:
+    return np.cumsum(kept, dtype=np.int32) - 1
+
+
+def _firsts(owners: Rows) -> NDArray[np.intp]:
+    return np.flatnonzero(np.r_[_changes(owners), True])
 
 
 def _changes(values: NDArray[Any]) -> NDArray[np.bool_]:

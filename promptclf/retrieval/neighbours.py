@@ -30,8 +30,11 @@ class Neighbours:
         weakref.finalize(self, chroma._system.stop).atexit = False
         self._step = chroma.get_max_batch_size()
         configuration: Any = {"hnsw": _SEARCH | _SAVING}
-        model = chroma.get_or_create_collection(name, configuration=configuration) if create else None
-        self._collection = Collection(chroma, model or chroma.get_collection(name), embedding_function=None)
+        made = chroma.get_or_create_collection(name, configuration=configuration) if create else None
+        model = made or chroma.get_collection(name)
+        # These may name an embedding function, and so any model's code, which Chroma would load at the next `add`.
+        model.configuration_json, model.serialized_schema = {}, None
+        self._collection = Collection(chroma, model, embedding_function=None)
 
     def numbers(self) -> set[int]:
         pages = range(0, self._collection.count(), self._step)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from promptclf.documents import Clause, Contract, Section
+from promptclf.documents import Clause, Contract
 
 CHARACTERS = 1000  # about 200 tokens, which leaves room for a heading in the embedder's window
 _HEADING = 150  # characters of a heading that each passage under it is given
@@ -30,12 +30,10 @@ def cut(contract: Contract, size: int = CHARACTERS) -> list[Passage]:
             groups[-1].append(piece)
         else:
             groups.append([piece])
-    headed, above, passages = [s for s in reversed(contract.sections) if s.heading], list[Section](), []
+    passages = []
     for group in groups:
         start, end = group[0].start, group[-1].end
-        while headed and headed[-1].start < start:
-            above.append(headed.pop())
-        above = [section for section in above if section.end > start]
+        above = [section for section in contract.sections_at(start) if section.heading and section.start < start]
         heading = [str(section.heading)[:_HEADING] + "." for section in above[-1:] if group[0].kind != "heading"]
         words = " ".join([*heading, *(clause.plain or clause.text for clause in group)])
         body = next((clause for clause in group if clause.kind == "sentence"), group[-1])

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from tokenizers import Tokenizer
 
+from promptclf.models.damage import loading
 from promptclf.models.hub import hub_file
 from promptclf.retrieval.layers import Layers
 
@@ -60,6 +61,7 @@ class RelevanceModel:
 
 
 @cache
+@loading(REPO)
 def relevance_model() -> RelevanceModel:
     """The process's one relevance model."""
     return RelevanceModel()

@@ -1,4 +1,6 @@
 import random
+from dataclasses import asdict
+from itertools import compress
 
 import bm25s
 import numpy as np
@@ -28,6 +30,18 @@ def test_passages_and_documents_score_as_in_bm25s(seed, monkeypatch, tmp_path):
         theirs = bm25s.BM25()
         theirs.index(stems(list(texts)), show_progress=False)
         assert ours.scores(encode(query), level) == pytest.approx(theirs.get_scores(stems([query])[0]), abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_changed_lexicon_is_the_one_that_sorting_gives(seed):
+    chance = random.Random(seed)
+    owners = sorted(chance.choices(range(8), k=20))
+    passages = [(n, d, encode(" ".join(chance.choices(WORDS, k=chance.randrange(9))))) for n, d in enumerate(owners)]
+    first_new, gone = chance.randrange(9), set(chance.sample(range(8), chance.randrange(9)))
+    old, new = ([passage for passage in passages if (passage[1] >= first_new) == is_new] for is_new in (False, True))
+    kept = np.array([document not in gone for _, document, _ in old], bool)
+    ours = Lexicon.of(old).changed(kept, Lexicon.of(new))
+    np.testing.assert_equal(asdict(ours), asdict(Lexicon.of([*compress(old, kept), *new])))
 
 
 def test_a_pair_counts_only_within_a_passage():

@@ -8,8 +8,8 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from promptclf import Index, PromptclfError, read_contract, review_portfolio
-from promptclf.retrieval import embedder
-from promptclf.retrieval.stored import SearchError, sources
+from promptclf.retrieval import embedder, lexicon
+from promptclf.retrieval.stored import SearchError, sources, updating
 
 pytestmark = pytest.mark.filterwarnings("error:The index")
 
@@ -98,6 +98,20 @@ def test_only_what_changed_costs_work_and_an_open_index_sees_it(index, contracts
     saved = stored_bytes(index)
     assert len(other.update(contracts / "." / "sales" / "..").unchanged) == 3
     assert b"Texas" not in saved and b"Idaho" in saved
+
+
+def test_a_change_sorts_only_the_new_words_and_a_new_index_lists_its_folder_once(contracts, tmp_path, monkeypatch):
+    sizes, walks, sort, walk = [], [], lexicon._sorted_uses, updating.find_documents
+    monkeypatch.setattr(lexicon, "_sorted_uses", lambda words, rows: (sizes.append(len(words)), sort(words, rows))[1])
+    monkeypatch.setattr(updating, "find_documents", lambda *given: (walks.append(given), walk(*given))[1])
+    index, fresh = Index(tmp_path / "index"), Index(tmp_path / "fresh")
+    index.update(contracts, embed=False)
+    assert len(walks) == 1
+    (contracts / "lease.md").write_text("Pumps need fees.")
+    index.update(contracts)
+    assert sizes[1:] == [3]
+    fresh.update(contracts, embed=False)
+    assert index.search("pumps, fees or quokka") == fresh.search("pumps, fees or quokka")
 
 
 def test_a_few_changes_among_many_are_made_in_chroma_itself(contracts, tmp_path):

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import sqlite3
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
@@ -61,7 +62,10 @@ class Catalogue:
 
     @property
     def state(self) -> State:
-        return State(*self._db.execute("SELECT * FROM state").fetchone())
+        state = State(*self._db.execute("SELECT * FROM state").fetchone())
+        if not re.fullmatch("promptclf-[0-9a-f]{32}", str(state.collection)):  # on a server it could be anyone's
+            raise sqlite3.DatabaseError("its collection's name has been changed")
+        return state
 
     def change(self, **values: object) -> None:
         values["generation"] = uuid.uuid4().hex
@@ -129,9 +133,13 @@ class Catalogue:
         query = f"SELECT passages.id FROM {joined} ORDER BY given.key, passages.id LIMIT ?"
         return [number for (number,) in self._db.execute(query, [json.dumps(vectors), limit])]
 
-    def codes(self) -> Iterator[tuple[int, int, Words]]:
+    def passage_numbers(self) -> list[int]:
+        return [number for (number,) in self._db.execute("SELECT id FROM passages")]
+
+    def codes(self, after: int = 0) -> Iterator[tuple[int, int, Words]]:
         """Each passage's number, its document's, and its words. A document's passages come together."""
-        for number, document, codes in self._db.execute("SELECT id, document, codes FROM passages ORDER BY id"):
+        query = "SELECT id, document, codes FROM passages WHERE id > ? ORDER BY id"
+        for number, document, codes in self._db.execute(query, [after]):
             yield number, document, np.frombuffer(codes, "<u4")
 
     def hits(self, passages: Sequence[int], scores: Sequence[float], whole: bool) -> list[Hit]:

@@ -12,6 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from promptclf.errors import PromptclfError
 from promptclf.files import write_private
 from promptclf.progress import Progress
@@ -19,6 +21,7 @@ from promptclf.retrieval.embedding import Vectors
 from promptclf.retrieval.lexicon import Lexicon
 from promptclf.retrieval.neighbours import FIRST_ROOM, Neighbours, chroma_server, drop, local_chroma
 from promptclf.retrieval.stored.catalogue import Catalogue, SearchError, State
+from promptclf.retrieval.stored.trust import may_connect
 
 if TYPE_CHECKING:
     from chromadb.api import ServerAPI
@@ -67,20 +70,29 @@ class Derived:
         with suppress(SearchError), self._explained(self._place):
             drop(self._chroma(), self.state.collection)
 
-    def write(self, catalogue: Catalogue, progress: Progress) -> None:
+    def write(self, catalogue: Catalogue, progress: Progress, was_current: bool) -> None:
+        """If it `was_current` before this run's changes, only the new passages' words are sorted."""
         trusted = self._mark.exists()
         self.distrust()
         if self._folder.exists() and not trusted:
             shutil.rmtree(self._folder)
         self._folder.mkdir(mode=0o700, exist_ok=True)
         progress("Sorting the words", 0, 1)
-        Lexicon.of(catalogue.codes()).save(self._folder / "lexicon")
+        self._sorted(catalogue, trusted and was_current).save(self._folder / "lexicon")
         if self.state.dense:
             with self._explained(self._place):
                 self._synchronise(catalogue, trusted, progress)
         for path in self._folder.rglob("*"):  # Chroma takes no mode
             path.chmod(0o700 if path.is_dir() else 0o600)
         write_private(self._mark, self.state.generation.encode())
+
+    def _sorted(self, catalogue: Catalogue, reuse: bool) -> Lexicon:
+        if reuse:
+            with suppress(OSError, EOFError, ValueError, IndexError):  # a damaged one is made again
+                old = Lexicon.load(self._folder / "lexicon")
+                added = Lexicon.of(catalogue.codes(after=int(old.numbers.max(initial=0))))
+                return old.changed(np.isin(old.numbers, catalogue.passage_numbers()), added)
+        return Lexicon.of(catalogue.codes())
 
     def _synchronise(self, catalogue: Catalogue, trusted: bool, progress: Progress) -> None:
         held, wanted = set[int](), catalogue.vector_numbers()
@@ -106,6 +118,11 @@ class Derived:
         return Neighbours(self._chroma(), self.state.collection, create=False)
 
     def _chroma(self) -> ServerAPI:
+        if not may_connect(self.state):
+            raise SearchError(
+                f"The index names the Chroma server {self.state.server!r}, which you have not named for it. "
+                'To send it your vectors, give that address to --chroma. To do without it, give --chroma "".'
+            )
         return chroma_server(self.state.server) if self.state.server else local_chroma(self._folder / "chroma")
 
     @property

@@ -11,6 +11,7 @@ from promptclf.retrieval.ranking import Hit
 from promptclf.retrieval.stored.catalogue import Catalogue
 from promptclf.retrieval.stored.derived import Derived
 from promptclf.retrieval.stored.recipe import SHORT, meaning_and_feedback, weighting_for
+from promptclf.retrieval.stored.trust import may_connect
 
 Positions = NDArray[np.intp]
 
@@ -33,10 +34,13 @@ class Finder:
     def find(self, query: str, vector: Vectors | None, ranking: str) -> list[Hit]:
         if not len(self._lexicon.numbers):
             return []
+        words = encode(query)
         if vector is None:
-            scores, offset = self._plain(encode(query)) if ranking == "bm25" else self._lexical(query), 0.0
+            scores, offset = self._plain(words) if ranking == "bm25" else self._lexical(query, words), 0.0
+        elif ranking == "fused":
+            scores, offset = self._with_meaning(vector, self._lexical(query, words), *meaning_and_feedback(words))
         else:
-            scores, offset = self._with_meaning(query, vector, ranking == "fused")
+            scores, offset = self._with_meaning(vector, np.zeros(len(self._lexicon.numbers)), 1, 0)
         positions = self._leaders(scores, self._top)
         numbers = self._lexicon.numbers[positions].tolist()
         return self._catalogue.hits(numbers, (scores[positions] - offset).tolist(), self._documents)
@@ -50,9 +54,9 @@ class Finder:
             scores *= (lexicon.scores(words, lexicon.documents) / np.where(peaks, peaks, 1))[lexicon.owners]
         return scores
 
-    def _lexical(self, query: str) -> Scores:
+    def _lexical(self, query: str, words: Words) -> Scores:
         """In a short query, the phrases in quotation marks count as much again."""
-        if len(words := encode(query)) > SHORT:
+        if len(words) > SHORT:
             return self._in_context(words)
         lexicon, quoted = self._lexicon, " ".join(_QUOTED.findall(query))
         scores = self._in_context(subject if len(subject := encode(_CLAUSE.sub("", query))) else words)
@@ -71,10 +75,8 @@ class Finder:
             own[some] = (own[some] / own.max()) ** (1 - shares[owners]) * context[owners]
         return own
 
-    def _with_meaning(self, query: str, vector: Vectors, fused: bool) -> tuple[Scores, float]:
+    def _with_meaning(self, vector: Vectors, lexical: Scores, meaning: float, feedback: float) -> tuple[Scores, float]:
         """The candidates' scores, and the offset that keeps them above zero."""
-        meaning, feedback = meaning_and_feedback(encode(query)) if fused else (1, 0)
-        lexical = self._lexical(query) if fused else np.zeros(len(self._lexicon.numbers))
         vector = self._fed_back(vector, lexical, meaning, feedback) if feedback else vector
         depth, scores, offset = max(_CANDIDATES, self._top), np.zeros(len(lexical)), 2 * meaning
         positions = np.union1d(self._leaders(lexical, depth), self._enough_nearest(vector, depth))
@@ -117,7 +119,7 @@ class Finder:
 
     def _nearest(self, vector: Vectors, depth: int) -> Positions:
         catalogue = self._catalogue
-        if self._derived and depth < _EXACT:
+        if self._derived and depth < _EXACT and may_connect(self._derived.state):
             nearest = self._derived.nearest(vector, depth)
         else:
             numbers = sorted(catalogue.vector_numbers())

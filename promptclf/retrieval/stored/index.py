@@ -14,6 +14,7 @@ from promptclf.retrieval.stored.catalogue import FILE, Catalogue, SearchError, S
 from promptclf.retrieval.stored.derived import Derived
 from promptclf.retrieval.stored.finding import Finder
 from promptclf.retrieval.stored.sources import Columns
+from promptclf.retrieval.stored.trust import refuse_links
 from promptclf.retrieval.stored.updating import Update, Updater, files_among, located, only_writer
 
 MAX_QUERY = 1_000_000  # characters
@@ -59,13 +60,12 @@ class Index:
         The index remembers `embed` and `chroma`, which is a server's address, or empty to stop using one.
         """
         server, places = chroma and server_address(chroma), list(map(located, paths))
-        if not (self.folder / FILE).exists():
-            files_among(places, {}, lambda error: None)  # a slip must leave no folder behind
+        first = None if (self.folder / FILE).exists() else files_among(places, {})  # a slip must leave no folder behind
         with only_writer(self.folder, progress):
             with open_catalogue(self.folder, write=True, embedder=self._embedder.name) as catalogue:
                 self._state(catalogue)
             updater = Updater(self.folder, self._embedder, progress)
-            updater.add(places, embed, server, Columns(column, name_column, sheet))
+            updater.add(first or files_among(places, updater.known), embed, server, Columns(column, name_column, sheet))
             return updater.finish()
 
     def remove(self, *paths: Place, progress: Progress = no_progress) -> Update:
@@ -115,8 +115,10 @@ class Index:
         return state
 
     def _current(self, state: State) -> Derived | None:
-        derived = self._derived if self._derived and self._derived.state == state else Derived(self.folder, state)
-        self._derived = current = derived if derived.is_current() else None
+        if not (self._derived and self._derived.state == state):
+            refuse_links(self.folder)
+            self._derived = Derived(self.folder, state)
+        self._derived = current = self._derived if self._derived.is_current() else None
         if current is None:
             message = "is not finished, so a search is slow and may miss files. If nothing is building it, index again"
             warnings.warn(f"The index in {self.folder} {message}.", stacklevel=3)

@@ -1,7 +1,7 @@
 """Brings an index up to date. Each file, and each batch of vectors, is committed as it is done."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -18,6 +18,7 @@ from promptclf.retrieval.embedding import Embeds
 from promptclf.retrieval.stored.catalogue import FILE, open_catalogue
 from promptclf.retrieval.stored.derived import Derived
 from promptclf.retrieval.stored.sources import Columns, read_documents, version_of
+from promptclf.retrieval.stored.trust import allow_server, refuse_links
 
 LOCK = "index.lock"
 _BATCH = 256  # passages: a few seconds' work, which is the most that a killed run loses
@@ -46,6 +47,7 @@ def only_writer(folder: Path, progress: Progress) -> Iterator[None]:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if (names := {path.name for path in folder.iterdir()} - {LOCK, ".DS_Store"}) and FILE not in names:
         raise SettingError(f"{folder} holds other files and no index: name a new folder.")
+    refuse_links(folder)
     folder.chmod(0o700)
     lock = FileLock(folder / LOCK, mode=0o600)
     while not lock.is_locked:
@@ -65,15 +67,22 @@ def located(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.realpath(given)) if given.is_dir() else Path(os.path.realpath(given.parent), given.name)
 
 
-def files_among(paths: Sequence[Path], known: Collection[Path], on_error: Callable[[Exception], None]) -> list[Path]:
+@dataclass(frozen=True)
+class Listing:
+    files: list[Path]
+    errors: list[str]
+    """One for each folder that could not be listed."""
+
+
+def files_among(paths: Sequence[Path], known: Collection[Path]) -> Listing:
     """A missing path may be a slip, or a drive that is not mounted, so it stops the run."""
     if missing := [path for path in paths if path not in known and _is_missing(path)]:
         raise DocumentError(f"{missing[0]} does not exist. Nothing was changed.")
-    named = set(paths)
-    files = [path for path in find_documents(paths, on_error) if path in named or not is_report(path)]
+    named, errors = set(paths), list[DocumentError]()
+    files = [path for path in find_documents(paths, errors.append) if path in named or not is_report(path)]
     if not (files or known):
         raise DocumentError("No PDF, Word, HTML, Markdown or text file can be found there. Name a table itself.")
-    return files
+    return Listing(files, list(map(str, errors)))
 
 
 class Updater:
@@ -82,17 +91,17 @@ class Updater:
     def __init__(self, folder: Path, embedder: Embeds, progress: Progress) -> None:
         self._folder, self._embedder, self._progress, self._update = folder, embedder, progress, Update()
         with open_catalogue(folder) as catalogue:
-            self._state, self._known = catalogue.state, catalogue.versions()
-        self._stop, self._read = Event(), (0, 1)
+            self._state, self.known = catalogue.state, catalogue.versions()
+        self._stop, self._read, self._was_current = Event(), (0, 1), Derived(folder, self._state).is_current()
 
-    def add(self, paths: Sequence[Path], dense: bool | None, server: str | None, columns: Columns) -> None:
+    def add(self, listing: Listing, dense: bool | None, server: str | None, columns: Columns) -> None:
         """Files are read in another thread, so that the embedder need not wait for them."""
-        files = files_among(paths, self._known, lambda error: self._update.errors.append(str(error)))
+        self._update.errors += listing.errors
         self._configure(dense, server)
-        gone = {path for path in self._known if _is_missing(path) or os.path.isdir(path)}  # noqa: PTH112 (never raises)
+        gone = {path for path in self.known if _is_missing(path) or os.path.isdir(path)}  # noqa: PTH112 (never raises)
         self._remove(sorted(gone))
         with ThreadPoolExecutor(1) as pool:
-            reading = pool.submit(self._read_all, [path for path in files if path not in gone], columns)
+            reading = pool.submit(self._read_all, [path for path in listing.files if path not in gone], columns)
             try:
                 self._embed(reading)
             finally:
@@ -100,10 +109,11 @@ class Updater:
         reading.result()
 
     def forget(self, paths: Sequence[Path]) -> None:
-        for path in paths:
-            if not any(known.is_relative_to(path) for known in self._known):
-                raise SettingError(f"The index holds nothing from {path}. Nothing was changed.")
-        self._remove([known for known in self._known if any(map(known.is_relative_to, paths))])
+        named = set(paths)
+        under = {known: named.intersection([known, *known.parents]) for known in self.known}
+        if idle := named.difference(*under.values()):
+            raise SettingError(f"The index holds nothing from {min(idle)}. Nothing was changed.")
+        self._remove([known for known, found in under.items() if found])
 
     def finish(self) -> Update:
         self._embed()
@@ -118,7 +128,7 @@ class Updater:
         with open_catalogue(self._folder, write=True) as catalogue:
             catalogue.change()  # this commit waits for the searches that are using the old files
         with open_catalogue(self._folder) as catalogue:
-            Derived(self._folder, catalogue.state).write(catalogue, self._progress)
+            Derived(self._folder, catalogue.state).write(catalogue, self._progress, self._was_current)
         return self._update
 
     def _configure(self, dense: bool | None, server: str | None) -> None:
@@ -128,6 +138,8 @@ class Updater:
         new = replace(new, server=(old.server if server is None else server or None) if new.dense else None)
         if server and not new.dense:
             raise SettingError("An index without embeddings has nothing to keep on a Chroma server.")
+        if server:
+            allow_server(new)
         if new.server:  # fail now, not after the embedding
             Derived(self._folder, new).check_server()
         if new != old:
@@ -158,7 +170,7 @@ class Updater:
                 self._update.errors.append(str(error))
 
     def _read_one(self, path: Path, columns: Columns) -> None:
-        version, known = version_of(path, columns), self._known.get(path)
+        version, known = version_of(path, columns), self.known.get(path)
         if version == known:
             self._update.unchanged.append(path)
             return
