@@ -22,7 +22,8 @@ from promptclf.documents import parse_contract
 from promptclf.evaluation.datasets.contract_nli import contract_nli, contract_nli_evidence
 from promptclf.evaluation.datasets.cuad import contract_text
 from promptclf.evaluation.marks import meet
-from promptclf.review.checklist import general, heads, weights
+from promptclf.review import weights
+from promptclf.review.checklist import general, heads
 from promptclf.review.checklist.grams import Vocabulary, grams
 from promptclf.review.checklist.pieces import Piece, cut
 from promptclf.review.checklist.statements import load
@@ -103,10 +104,11 @@ def partial_document(rows, hypotheses):
 def one_against_rest(x, targets, c):
     """Weights and biases, with a column for each of `targets`. A column with too few cases is never chosen."""
     matrix, bias = np.zeros((x.shape[1], targets.shape[1])), np.full(targets.shape[1], -5.0)
+    x = sparse.hstack([x, np.ones((x.shape[0], 1))], "csr")  # so that the bias is penalised like a weight
     for column, y in enumerate(targets.T):
         if y.sum() >= LEAST_CASES:
-            model = LogisticRegression(alpha=1 / c, solver="liblinear", dual=True, tol=0.1, random_state=0).fit(x, y)
-            matrix[:, column], bias[column] = model.coef_[0], model.intercept_[0]
+            [found] = LogisticRegression(alpha=1 / c, solver="newton-cg", fit_intercept=False, tol=1e-6).fit(x, y).coef_
+            matrix[:, column], bias[column] = found[:-1], found[-1]
     return matrix, bias
 
 
@@ -162,7 +164,7 @@ def fit_heads():
     statements = [[own[name], hypothesis] for name, hypothesis in zip(POINTS, hypotheses, strict=True)]
     credit = "Fitted on ContractNLI (Koreeda and Manning 2021, CC BY 4.0), whose hypotheses it quotes."
     arrays = {name: array.astype(np.float16) for name, array in arrays.items()}
-    weights.write("heads", arrays, terms=terms, statements=statements, credit=credit)
+    weights.write("checklist/heads", arrays, terms=terms, statements=statements, credit=credit)
     print(f"Heads: {len(documents)} documents, {len(held_out)} of them whole; {len(terms):,} terms")
 
 
@@ -199,7 +201,7 @@ def fit_combiner():
         return (logsumexp(logits, axis=1) - logsumexp(logits, axis=1, b=right)).sum() + 0.1 * flat @ flat
 
     combiner = minimize(loss, np.zeros(2 * x.shape[2])).x.reshape(-1, 2)
-    weights.write("combiner", {"weights": combiner})
+    weights.write("checklist/combiner", {"weights": combiner})
 
     tested = [(general.decide(case, combiner), case, label, marked) for case, label, marked in own_examples("test")]
     pairs = Counter((LABELS[label], verdict.label) for verdict, _, label, _ in tested)

@@ -1,10 +1,8 @@
 """Fits the conflict scorer on the volunteers' conflicts and the planted training ones, and ships it."""
 
 from promptclf.evaluation.systems.checks.conflicts import OTHER_PAIRS, fit_on, training_rows
-from promptclf.review.conflicts.scorer import SHIPPED
 
 if __name__ == "__main__":
     scorer = fit_on({name: training_rows(name) for name in OTHER_PAIRS}, {})
-    scorer.save(SHIPPED)
-    SHIPPED.chmod(0o644)
-    print(f"Threshold {scorer.threshold:.3f}; {SHIPPED.stat().st_size:,} bytes.")
+    scorer.ship()
+    print(f"Threshold {scorer.threshold:.3f}")

@@ -19,6 +19,7 @@ from promptclf.review.catalogue import CHECKS, GROUPS
 from promptclf.review.check import Check, Outcome
 from promptclf.review.context import ReviewContext
 from promptclf.review.labelling import findings_at, likeliest_first
+from promptclf.review.lead_ins import standalone
 from promptclf.review.results import Finding, Stage
 from promptclf.review.screening import screen
 from promptclf.review.spans import span_at
@@ -73,7 +74,8 @@ class CustomCheck(Check):
         stage, reader = _reader(classifier, context)
 
         def classify(sentences: list[Clause]) -> list[Prediction]:
-            return classifier.classify([self._row(s.standalone, context) for s in sentences], progress=context.progress)
+            rows = [self._row(standalone(sentence), context) for sentence in sentences]
+            return classifier.classify(rows, progress=context.progress)
 
         sentences, top, note = context.sentences, context.top, None
         if stage == "verdict" and self._is_search and top != "all" and 0 < top < len(sentences):

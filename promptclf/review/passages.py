@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from promptclf.classifiers.supervised.spans import word_spans
 from promptclf.documents import Clause, Contract
+from promptclf.review.lead_ins import abridged, lead_ins
 
 PASSAGE_WORDS = 90  # a longer sentence is cut at its punctuation
 CONTEXT_WORDS = 25
@@ -36,7 +38,7 @@ def short_passages(contract: Contract, document: str | None = None) -> list[Pass
     passages, heading = [], ""
     for clause in contract.clauses:
         if clause.kind == "heading":
-            heading = last_words(clause.plain.rstrip(".:")) + ":" if clause.plain else ""
+            heading = last_words(abridged(clause.plain).rstrip(".:")) + ":" if clause.plain else ""
         elif clause.kind == "sentence" or (clause.kind == "other" and len(clause.plain.split()) > 5):
             lead_in = last_words(lead_in_text(clause))
             passages += [Passage(*piece, heading, lead_in, document) for piece in _pieces(clause)]
@@ -45,20 +47,18 @@ def short_passages(contract: Contract, document: str | None = None) -> list[Pass
 
 def chunks(contract: Contract, document: str | None = None) -> list[Passage]:
     """Overlapping windows of the whole text."""
-    words = list(_WORD.finditer(contract.text))
-    starts = range(0, max(len(words) - CHUNK_OVERLAP, 1), CHUNK_WORDS - CHUNK_OVERLAP)
-    windows = (words[start : start + CHUNK_WORDS] for start in starts)
     return [
-        Passage(w[0].start(), w[-1].end(), " ".join(word[0] for word in w), document=document) for w in windows if w
+        Passage(start, end, " ".join(contract.text[start:end].split()), document=document)
+        for start, end in word_spans(contract.text, CHUNK_WORDS, CHUNK_OVERLAP, even=False)
     ]
 
 
 def lead_in_text(clause: Clause) -> str:
-    return " ".join(lead.plain for lead in clause.lead_in)
+    return " ".join(lead_ins(clause))
 
 
 def last_words(text: str, count: int = CONTEXT_WORDS) -> str:
-    words = text.split()
+    words = text.rsplit(maxsplit=count)
     return text if len(words) <= count else " ".join(["...", *words[-count:]])
 
 

@@ -33,6 +33,8 @@ class Attachment(_Result):
 
     name: str
     text: str
+    markdown: bool = False
+    """The text holds Markdown's markup, which the reports hide."""
 
 
 class Question(_Result):
@@ -143,6 +145,8 @@ class Review(_Result):
     seconds: float
     findings: list[Finding]
     text: str
+    markdown: bool = False
+    """The text holds Markdown's markup, which the reports hide."""
     attachments: list[Attachment] = Field(default_factory=list)
 
     def of(self, check: str) -> list[Finding]:

@@ -44,5 +44,6 @@ def review_contract(
         seconds=sum(run.seconds for run in runs),
         findings=findings,
         text=contract.text,
-        attachments=[Attachment(name=name, text=document.text) for name, document in context.attachments.items()],
+        markdown=contract.markdown,
+        attachments=[Attachment(name=n, text=d.text, markdown=d.markdown) for n, d in context.attachments.items()],
     )

@@ -19,8 +19,8 @@ _GOES_ON = r"(?:renew(?!able)|extend|continu|prolong|roll)"
 _UNTIL_ENDED = r"\b(?:until|ends?\swhen)\W+(?:\w+\W+){0,7}(?:terminate[ds]|cancel|gives\W|termination\s(?!of))"
 _STOPS = r"(?:terminat(?!ed|ion)|expires?\b|ends?\b|lapse)"
 _AUTOMATIC = re.compile(
-    rf"""(?:automatic|tacit)\w*\W+(?!{_STOPS})(?:\w+\W+){{0,6}}(?:{_GOES_ON}|extension|renewable|(?:stay|remain)\sin)
-    | (?:{_GOES_ON}|renewable)\w*\W+(?:(?!{_STOPS})\w+\W+){{0,4}}automatic(?!ally\s{_STOPS})
+    rf"""(?:automatic|tacit)\w{{0,20}}\W+(?!{_STOPS})(?:\w+\W+){{0,6}}(?:{_GOES_ON}|extension|renewable|(?:stay|remain)\sin)
+    | (?:{_GOES_ON}|renewable)\w{{0,20}}\W+(?:(?!{_STOPS})\w+\W+){{0,4}}automatic(?!ally\s{_STOPS})
     | auto-?renew | self-renew | evergreen | (year|month)[ -]to[ -]\1""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -36,7 +36,7 @@ _CHOSEN = re.compile(
     r"(?i)\b(?:may|can|option|right to|elects? to (?:renew|extend)|mutual|agree\b|negotiat|only (?:if|upon|by|with)\b)"
 )
 _CONDITION = re.compile(r"(?i)\b(?:unless|until|except|subject to)\b[^,;]*")
-_RENEWAL = r"(?:auto|tacit|evergreen|self-|renew|extend|extension|continu|prolong|roll)[\w-]*"
+_RENEWAL = r"(?:auto|tacit|evergreen|self-|renew|extend|extension|continu|prolong|roll)[\w-]{0,40}"
 _BETWEEN = r"(?:be|an?|any|or|to|as|from|however|thereafter|subject|deemed|construed|year|month)\b"
 # Words that say what does not happen. The rest of the passage is read without them.
 _DENIED = re.compile(

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from promptclf import Task
 from promptclf.documents import parse_contract
 from promptclf.errors import ModelError
+from promptclf.review import weights
 from promptclf.review.conflicts import ConflictsCheck, scorer
 from promptclf.review.conflicts.acts import find_acts
 from promptclf.review.conflicts.candidates import NEIGHBOURS, candidates
@@ -120,14 +121,15 @@ def test_an_attachment_is_no_side_of_a_conflict():
     assert check(CONTRACT.format(PAY.format(30), "Time matters."), [other]) == []
 
 
-def test_retrieval_finds_a_conflict_among_a_bounded_number_of_pairs():
+@pytest.mark.parametrize("run", [5, 500])
+def test_retrieval_finds_a_conflict_among_a_bounded_number_of_pairs(run, monkeypatch):
+    monkeypatch.setattr("promptclf.review.conflicts.candidates._RUN", run)
     chance, words = random.Random(0), ["crate", "pallet", "label", "manual", "sample", "permit", "tool", "drawing"]
     filler = [f"Supplier shall store the {' and the '.join(chance.sample(words, 4))}." for _ in range(100)]
-    context = ReviewContext(parse_contract("\n\n".join([PAY.format(30), *filler, PAY.format(45)])))
-    norms = read_norms(context.contract)
-    pairs = candidates(context, norms)
+    norms = read_norms(parse_contract("\n\n".join([PAY.format(30), *filler, PAY.format(45)])))
+    pairs = candidates(norms)
     assert (norms[0], norms[-1]) in pairs
-    assert len(set(pairs)) == len(pairs) <= 2 * NEIGHBOURS * len(norms)
+    assert len(set(pairs)) == len(pairs) <= (1 + NEIGHBOURS) * len(norms)
 
 
 @pytest.mark.parametrize("text", ["TITLE", "Seller shall pay.", "It shall. It may not."])
@@ -204,8 +206,15 @@ def test_every_finding_points_at_the_text(words):
 
 
 def test_a_scorer_is_read_back_unless_its_format_is_another(tmp_path, monkeypatch):
-    scorer.shipped_scorer().save(path := tmp_path / "scorer.safetensors")
-    assert scorer.Scorer.load(path) == scorer.shipped_scorer()
-    monkeypatch.setattr(scorer, "FORMAT_VERSION", 3)
-    with pytest.raises(ModelError, match="has format 2"):
-        scorer.Scorer.load(path)
+    shipped = scorer.shipped_scorer()
+    monkeypatch.setattr(weights, "_path", lambda name: tmp_path / "scorer.safetensors")
+    shipped.ship()
+    assert scorer.shipped_scorer.__wrapped__() == shipped
+    monkeypatch.setattr(weights, "FORMAT_VERSION", "3")
+    with pytest.raises(ModelError, match="has format 1"):
+        scorer.shipped_scorer.__wrapped__()
+
+
+def test_a_sentence_that_is_too_long_to_compare_is_reported():
+    text = CONTRACT.format(PAY.format(30), "Customer shall pay and " * 500 + "go.")
+    assert "not compared" in ConflictsCheck().run(ReviewContext(parse_contract(text))).note

@@ -11,13 +11,13 @@ from promptclf.models.transformer.claims import statement as as_statement
 from promptclf.retrieval import embedder
 from promptclf.retrieval.entailment import cross_encoder
 from promptclf.retrieval.layers import Matrix
-from promptclf.review.checklist import weights
+from promptclf.review import weights
 from promptclf.review.checklist.search import search
 from promptclf.review.checklist.signs import Sign, Signs
 from promptclf.review.checklist.verdict import LABELS, NOT_MENTIONED, Evidence, Verdict
-from promptclf.review.checklist.weights import Array
 from promptclf.review.context import ReviewContext
 from promptclf.review.passages import Passage
+from promptclf.review.weights import Array
 
 PASSAGES = 3
 
@@ -68,7 +68,7 @@ def _features(rows: Sequence[_Row]) -> Array:
 
 
 def judge(context: ReviewContext, statements: Sequence[str]) -> list[Verdict]:
-    combiner, verdicts = weights.read("combiner")[0]["weights"], list[Verdict]()
+    combiner, verdicts = weights.read("checklist/combiner")[0]["weights"], list[Verdict]()
     context.progress("Checking statements", 0, len(statements))
     for case in cases(context, statements):
         verdicts.append(decide(case, combiner))

@@ -12,7 +12,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from promptclf.review.checklist.pieces import Piece
-from promptclf.review.checklist.weights import Array
+from promptclf.review.lead_ins import abridged
+from promptclf.review.weights import Array
 
 _USUAL_NORM = 30
 
@@ -46,8 +47,10 @@ class Vocabulary:
 
     def bags(self, pieces: Sequence[Piece]) -> Bags:
         present = self._counter.transform([piece.text for piece in pieces])
-        links = [(row, column) for row, piece in enumerate(pieces) for column in (row, *piece.leads)]
-        led = sparse.csr_matrix((np.ones(len(links)), np.array(links).T)) @ present
+        links = [(row, column) for row, piece in enumerate(pieces) for column in piece.leads]
+        linked = sparse.csr_matrix((np.ones(len(links)), np.array(links, int).reshape(-1, 2).T), (len(pieces),) * 2)
+        leads = {column for _, column in links}
+        led = present + linked @ self._counter.transform(abridged(p.text) * (n in leads) for n, p in enumerate(pieces))
         headings = self._counter.transform([piece.heading for piece in pieces])
         return Bags(present, *(self._weigh(x.sign(), 0.5) for x in (present, led, headings)))
 

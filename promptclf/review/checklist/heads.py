@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
-from promptclf.review.checklist import weights
+from promptclf.review import weights
 from promptclf.review.checklist.grams import Bags, Vocabulary
 from promptclf.review.checklist.pieces import Piece
 from promptclf.review.checklist.reversals import is_unraised, reverses
@@ -26,7 +26,7 @@ from promptclf.review.checklist.verdict import (
     Evidence,
     Verdict,
 )
-from promptclf.review.checklist.weights import Array
+from promptclf.review.weights import Array
 
 RANKED = 20  # pieces for each point
 MOST_SHOWN = 4  # besides their lead-ins
@@ -93,7 +93,7 @@ def verdict_features(scores: Scores, ranked: Array) -> Array:
 
 class Heads:
     def __init__(self) -> None:
-        self._arrays, values = weights.read("heads")
+        self._arrays, values = weights.read("checklist/heads")
         self._vocabulary = Vocabulary(values["terms"], self._arrays["idf"])
         self._statements = [texts[0] for texts in values["statements"]]
         self._points = {wording(text): point for point, texts in enumerate(values["statements"]) for text in texts}

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from promptclf.documents import Clause, Contract
 from promptclf.documents.markers import cites
+from promptclf.review.lead_ins import abridged
 
 _ITEM = re.compile(
     r"(?<![^\s:;,])(?:\((?P<name>[a-zA-Z]|[ivx]{2,5}|\d\d?)\)|(?:[a-h]|[ivx]{1,4})\))(?=\s*[^\W\d]|\s+[\"“])"
@@ -49,7 +50,7 @@ def cut(contract: Contract) -> list[Piece]:
                 )
             )
         if clause.kind == "heading":
-            heading = clause.plain
+            heading = abridged(clause.plain)
     return pieces
 
 

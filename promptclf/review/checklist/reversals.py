@@ -9,6 +9,7 @@ from collections.abc import Sequence
 _NEGATION = re.compile(r"(?i)\b(?:not|no|nor|neither|never|nothing|none|cannot|refrain|prohibit\w*|only|solely)\b")
 _HEDGE = re.compile(r"(?i)\b(?:construed|nothing in|but|except|save|other than)\b")
 _FREE = r"\b(?:may|(?:is|are|be) (?:free|entitled|permitted|allowed) to|the right to)\b[^.;]{0,40}?"
+_LATER = r"[^.;]{0,999}\b"  # in the same sentence
 _NO_DUTY = r"\b(?:need not|not (?:be )?(?:required|obliged|obligated) to|not have to|no (?:obligation|duty) to) "
 
 # By words of the point's statement. A permission counts only in a sentence with no negation.
@@ -20,12 +21,12 @@ _PERMISSIONS = {
     "agreed purpose": rf"{_FREE}\buse\b[^.;]{{0,60}}\bfor any (?:\w+ )?purposes?\b(?! (?:\w+ )?(?:in|under|by|of)\b)",
 }
 _DENIALS = {
-    "must tell": rf"{_NO_DUTY}(?:notify|inform|tell|give (?:\w+ ){{0,4}}notice)\b(?![^.;]*\b(?:if|where|audit|exam))",
+    "must tell": rf"{_NO_DUTY}(?:notify|inform|tell|give (?:\w+ ){{0,4}}notice)\b(?!{_LATER}(?:if|where|audit|exam))",
     "must return": rf"{_NO_DUTY}(?:return|destroy)(?: or \w+)? (?:\w+ )?confidential information(?:\.| (?:up)?on)",
     "continue after": r"\b(?:(?:no|none of the) (?:obligations?|provisions?|terms?)\b[^.;,]{0,60}|not )survives?\b",
     "orally": r"\b(?:oral|verbal)\w*\b[^.;,]{0,60}\bnot (?:be )?(?:considered |deemed )?(?:confidential|protected)"
-    r"(?![^.;]*\b(?:unless|until|if)\b)",
-    "on its own": r"\b(?:shall|will|may|must) not (?:independently )?develop\b(?![^.;]*\b(?:using|use|based|from)\b)",
+    rf"(?!{_LATER}(?:unless|until|if)\b)",
+    "on its own": rf"\b(?:shall|will|may|must) not (?:independently )?develop\b(?!{_LATER}(?:using|use|based|from)\b)",
 }
 
 _PEOPLE = "representative|personnel|staff|persons|people|individuals|need.to.know|permitted|authori[sz]ed"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from promptclf.review.checklist.pieces import Piece
 
@@ -24,10 +25,9 @@ def in_scope(pieces: Sequence[Piece]) -> list[Piece]:
     pieces = _as_recipient(pieces)
     if is_nda(pieces):
         return pieces
-    kept = set[int]()
+    kept, bears = set[int](), cache(lambda text: bool(_SECRECY.search(text) or _OTHER_POINTS.search(text)))
     for position, piece in enumerate(pieces):
-        words = " ".join([piece.heading, *(pieces[lead].text for lead in piece.leads), piece.text])
-        if _SECRECY.search(words) or _OTHER_POINTS.search(words):
+        if any(map(bears, [piece.heading, *(pieces[lead].text for lead in piece.leads), piece.text])):
             kept |= {position, *piece.leads}
     moved = {old: new for new, old in enumerate(sorted(kept))}
     return [replace(pieces[old], leads=tuple(moved[n] for n in pieces[old].leads if n in moved)) for old in moved]

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import yaml
 
-from promptclf.documents.decoding import encoding_of
+from promptclf.documents.decoding import text_of
 from promptclf.errors import SettingError
-from promptclf.prompt_files import MAX_BYTES, PROMPTS
+from promptclf.prompt_files import PROMPTS
 from promptclf.review.checklist.verdict import CONTRADICTION, ENTAILMENT, LABELS, NOT_MENTIONED
 from promptclf.task import fold
 
-MAX_STATEMENTS, MAX_CHARACTERS = 200, 400
+MAX_STATEMENTS, MAX_CHARACTERS, MAX_BYTES = 200, 400, 250_000
 
 _YAML = (".yaml", ".yml", ".json")
 _NOT_PLAIN = (".csv", ".tsv", ".xls", ".xlsx", ".doc", ".docx", ".odt", ".pdf", ".rtf", ".htm", ".html")
@@ -82,9 +82,8 @@ def _read(path: Path) -> str:
     except OSError as error:
         raise SettingError(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > MAX_BYTES:
-        raise SettingError(f"{path} is over the limit of {MAX_BYTES // 1_000_000} MB.")
-    encoding = None if path.suffix.lower() in _NOT_PLAIN else encoding_of(data)
-    if not encoding or "\0" in (text := data.decode(encoding)):
+        raise SettingError(f"{path} is over the limit of {MAX_BYTES // 1000} kB.")
+    if path.suffix.lower() in _NOT_PLAIN or (text := text_of(data)) is None:
         raise SettingError(f"{path} is not a plain checklist: save it as UTF-8 text, a statement a line, or as YAML.")
     return text
 
@@ -127,7 +126,7 @@ def _lines(source: str) -> list[_Line]:
         marker = _MARKER.match(text)
         if last and not (marker or last.apart or last.is_sentence or last.text.endswith(":")):
             hangs = last.marked and raw[0].isspace()
-            if hangs or (text[0].islower() and not last.text[0].islower()):
+            if len(last.text) <= MAX_CHARACTERS and (hangs or (text[0].islower() and not last.text[0].islower())):
                 last.text += f" {text}"
                 continue
         if text := text[marker.end() if marker else 0 :]:
@@ -190,7 +189,7 @@ class _YamlReader:
             yield _statement(self._place(node), name, None, [node.value])
         elif name and len(node.value.split()) < 3 and not node.value.endswith("."):  # "Governing law: New York"
             yield _statement(self._place(node), f"{name}: {node.value}".strip(": "))
-        elif not self._seen - {id(node)} and node.start_mark.line < node.end_mark.line:
+        elif len(self._seen) == 1 and node.start_mark.line < node.end_mark.line:
             raise SettingError(f'{self._file}: start each statement with "- ", or name the file .txt.')
         else:
             yield _statement(self._place(node), node.value, name)

@@ -7,7 +7,7 @@ from promptclf.review.check import Check, Outcome
 from promptclf.review.conflicts.candidates import candidates
 from promptclf.review.conflicts.citations import broken_references
 from promptclf.review.conflicts.explaining import kind_of, reason_for
-from promptclf.review.conflicts.norms import read_norms
+from promptclf.review.conflicts.norms import MAX_COMPARED, read_norms
 from promptclf.review.conflicts.pairs import Pair, differing_pairs
 from promptclf.review.conflicts.scorer import Scorer, shipped_scorer
 from promptclf.review.conflicts.terms import defined_twice
@@ -32,13 +32,15 @@ class ConflictsCheck(Check):
     def run(self, context: ReviewContext) -> Outcome:
         contract, scorer = context.contract, self.scorer or shipped_scorer()
         norms = read_norms(contract)
-        pairs = differing_pairs(candidates(context, norms))
+        pairs = differing_pairs(candidates(norms))
         scored = zip(pairs, scorer.score(pairs).tolist(), strict=True)
         findings = [self._conflict(contract, pair, score) for pair, score in scored if score > scorer.threshold]
         findings += self._slips(contract)
         # A likely contradiction outweighs a slip, and a slip outweighs a doubtful contradiction.
         findings.sort(key=lambda finding: -(TIERS["high"] if finding.stage == "rules" else finding.score or 0))
-        return Outcome(findings, METHOD, {"rules": len(context.sentences), "scorer": len(norms)})
+        too_long = any(len(sentence.plain) > MAX_COMPARED for sentence in context.sentences)
+        note = f"Sentences of over {MAX_COMPARED:,} characters were not compared." if too_long else None
+        return Outcome(findings, METHOD, {"rules": len(context.sentences), "scorer": len(norms)}, note=note)
 
     def _conflict(self, contract: Contract, pair: Pair, score: float) -> Finding:
         first, second = sorted((pair.short.clause, pair.long.clause), key=lambda clause: clause.start)

@@ -1,15 +1,19 @@
 """Finds citations of sections that the contract does not have. In doubt, a citation is taken to be sound."""
 
+import math
 import re
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
+from heapq import heappop, heappush
 
 from promptclf.documents import Contract, Reference
 from promptclf.documents.markers import ATTACHMENTS, DIVISIONS, in_figures
 
 LEAST_SECTIONS = 3  # that are numbered in the way that a citation is
 MOST_ITEMS = 3  # with more items missing, the numbering was probably misread
+LONGEST = 100_000  # characters of a section whose items are checked
 FURTHEST = 20  # by which a cited number may pass the contract's last; beyond that it is a statute's
 
 _NUMBER = r"(?:\d{1,3}|[IVXL]{1,7})(?:\.\d{1,3})*"
@@ -35,8 +39,8 @@ _OPENING = re.compile(
     r"|(\d{1,3}|[IVXL]{1,7})(?:[.):](?!\d)|[ \t]*[-–—]?[ \t]+(?=[A-Z\[]))"
     r"|(?:ARTICLE|SECTION|CLAUSE|§|(?<=\n)(?:Article|Section|Clause))\s+(\d{1,3}|[IVXL]{1,7})\b)"
 )
-_REDACTED = re.compile(r"(?:\n|[.:] )\s*\[[\s*]*(?:\*|(?i:redacted|omitted))[^\]]{0,40}\][ .]*(?:\n|$)")
-_TITLED = re.compile(r"[.:]?\s*[-–—]?\s*[A-Z\[]")
+_REDACTED = re.compile(r"(?:\n[^\S\n]*+|[.:] \s*+)\[[\s*]{0,40}(?:\*|(?i:redacted|omitted))[^\]]{0,40}\][ .]*(?:\n|$)")
+_TITLED = re.compile(r"[.:]?\s*+[-–—]?\s*+[A-Z\[]")
 
 
 def broken_references(contract: Contract) -> list[tuple[Reference, str]]:
@@ -68,21 +72,21 @@ class _Numbering:
         self._known = {number[:depth] for number, _ in self._sections for depth in range(1, len(number) + 1)}
         self._depths = Counter(map(len, self._known))
         self._last = max((number[0] for number in self._known), default=0)
-        self._read: dict[tuple[int, ...], list[str]] = {}
+        self._redactions = [match.start() for match in _REDACTED.finditer(contract.text)]
 
     def has(self, number: str) -> bool:
         return _parts(number) in self._known or _parts(number) in self._openings
 
     def broken(self, cited: list[tuple[Reference, re.Match[str]]]) -> Iterator[tuple[Reference, str]]:
         amends = _AMENDS.search(self._contract.text)
-        lacks_item, could_be_ours = cache(self._lacks_item), cache(self._could_be_ours)  # each reads a whole section
+        listed, is_redacted = cache(self._listed), cache(self._is_redacted)
         for reference, match in cited:
             number, items = _parts(match[1]), re.findall(r"\(\w+\)", match[2])
             if amends and not self._says_this(reference):
                 continue
-            if reference.target and items and lacks_item(number, items[0]):
+            if reference.target and items and _lacks(items[0], *listed(number)):
                 yield reference, f"Section {match[1]} has no item {items[0]}."
-            elif not reference.target and not self.has(match[1]) and could_be_ours(number):
+            elif not (reference.target or self.has(match[1]) or is_redacted(number[:-1])) and self._fits(number):
                 yield reference, f"The contract has no section {match[1]}."
 
     def _says_this(self, reference: Reference) -> bool:
@@ -90,31 +94,38 @@ class _Numbering:
         after = self._contract.text[reference.end : reference.end + 40]
         return bool(re.match(r"(?i)\s*(?:of\s+this(?!\s+agreement)|above|below)\b", after))
 
-    def _could_be_ours(self, number: tuple[int, ...]) -> bool:
-        """Not if the contract is numbered in another way, or if the section may have been redacted."""
-        numbered_so = self._depths[len(number)] >= LEAST_SECTIONS and number[0] <= self._last + FURTHEST
-        return numbered_so and not any(_REDACTED.search(text) for text in self._texts(number[:-1]))
+    def _fits(self, number: tuple[int, ...]) -> bool:
+        """Not if the contract is numbered in another way."""
+        return self._depths[len(number)] >= LEAST_SECTIONS and number[0] <= self._last + FURTHEST
 
-    def _lacks_item(self, number: tuple[int, ...], item: str) -> bool:
-        """Whether no section with this number has the item, as a paragraph or within a sentence."""
-        text = re.sub(r"\w(?:\(\w+\))+", "", " ".join(self._texts(number)))  # without the items that it cites
-        first = "1" if item[1].isdigit() else "A" if item.isupper() else "[ai]" if item[1] in "ivx" else "a"
-        if "***" in text or not re.search(rf"\s\({first}\)\s", text):  # redacted, or not such a list
-            return False
-        return not re.search(rf"(?i)(?<![\w.'’]){item[1:-1]}\s?[.)]", text)
+    def _is_redacted(self, number: tuple[int, ...]) -> bool:
+        marks = self._redactions
+        return any(bisect_left(marks, start) < bisect_left(marks, end) for start, end in self._stretches[number])
 
-    def _texts(self, number: tuple[int, ...]) -> list[str]:
-        """Each section with this number, up to one with a higher number, in case a list was taken for sections."""
-        if number not in self._read:
-            texts, start = [], None
-            for own, section in self._sections:
-                if start is None and own == number:
-                    start = section.start
-                elif start is not None and own[: len(number)] > number:
-                    texts.append(self._contract.text[start : section.start])
-                    start = None
-            self._read[number] = texts if start is None else [*texts, self._contract.text[start:]]
-        return self._read[number]
+    def _listed(self, number: tuple[int, ...]) -> tuple[set[str], set[str]]:
+        """The letters that open lists in the sections with this number, and all that may name one of their items."""
+        if sum(end - start for start, end in self._stretches[number]) > LONGEST:
+            return set(), set()
+        text = " ".join(self._contract.text[start:end] for start, end in self._stretches[number])
+        text = re.sub(r"\w(?:\(\w+\))+", "", text)  # without the items that it cites
+        openers = [] if "***" in text else re.findall(r"(?<=\s)\(([1Aai])\)\s", text)
+        return set(openers), set(re.findall(r"(?<![\w.'’])(\w++)\s?[.)]", text.lower()))
+
+    @cached_property
+    def _stretches(self) -> defaultdict[tuple[int, ...], list[tuple[int, int]]]:
+        """From each section up to one with a higher number, in case a list was taken for sections."""
+        found = defaultdict[tuple[int, ...], list[tuple[int, int]]](list)
+        starts, waiting = dict[tuple[int, ...], int](), list[tuple[tuple[float, ...], tuple[int, ...]]]()
+        for own, section in self._sections:
+            while waiting and waiting[0][0] < own:
+                _, ended = heappop(waiting)
+                found[ended].append((starts.pop(ended), section.start))
+            if own not in starts:
+                starts[own] = section.start
+                heappush(waiting, ((*own, math.inf), own))  # after all of its subsections
+        for number, start in starts.items():
+            found[number].append((start, len(self._contract.text)))
+        return found
 
     @cached_property
     def _openings(self) -> set[tuple[int, ...]]:
@@ -125,6 +136,12 @@ class _Numbering:
                 number = _parts(match[match.lastindex or 0])
                 found.update(number[:depth] for depth in range(1, len(number) + 1))
         return found
+
+
+def _lacks(item: str, openers: set[str], names: set[str]) -> bool:
+    """Whether a section has such a list, as paragraphs or within a sentence, but not this item."""
+    first = "1" if item[1].isdigit() else "A" if item.isupper() else "ai" if item[1] in "ivx" else "a"
+    return not openers.isdisjoint(first) and item[1:-1].lower() not in names
 
 
 def _stands_as_heading(text: str, reference: Reference) -> bool:

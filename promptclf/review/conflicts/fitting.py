@@ -29,7 +29,7 @@ class Example:
 
     @classmethod
     def of(cls, contract: Contract, conflict: Callable[[Clause, Clause], bool]) -> Example:
-        """It takes every pair, not only those that retrieval would find, so fitting needs no embeddings."""
+        """It takes every pair, not only those that retrieval would find."""
         pairs = differing_pairs(combinations(read_norms(contract), 2))
         labels = [conflict(pair.short.clause, pair.long.clause) for pair in pairs]
         return cls(contract.name, [features(pair) for pair in pairs], labels)

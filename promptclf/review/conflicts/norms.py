@@ -12,6 +12,9 @@ from promptclf.documents import Clause, Contract, Section
 from promptclf.review.conflicts.acts import Act, find_acts
 from promptclf.review.conflicts.details import Detail, find_details
 from promptclf.review.conflicts.words import capitalised, content
+from promptclf.review.lead_ins import lead_ins, standalone
+
+MAX_COMPARED = 10_000  # characters of a sentence or a definition
 
 _CONDITION = re.compile(
     r"(?i)(?:\b(?:if|in the event|in case|when|whenever|where|so long as|as long as|to the extent|once(?! a| per))\b"
@@ -82,8 +85,12 @@ class Norm:
 
     @cached_property
     def condition(self) -> frozenset[str]:
-        lead_in = [lead.plain for lead in self.clause.lead_in]
-        return frozenset(content(" ".join(found for t in (*lead_in, self.text) for found in _CONDITION.findall(t))))
+        texts = [*lead_ins(self.clause), self.text]
+        return frozenset(content(" ".join(found for text in texts for found in _CONDITION.findall(text))))
+
+    @cached_property
+    def completes_lead_in(self) -> bool:
+        return bool(self.clause.lead_in) and self.text == standalone(self.clause)
 
     def defers_to(self, other: Norm) -> bool:
         """Whether it says how it ranks with the other's section, as in "subject to" or "notwithstanding" it."""
@@ -91,7 +98,7 @@ class Norm:
 
     @cached_property
     def _ranked(self) -> list[Section]:
-        cited = self._contract.cited_by(". ".join(_RANKS.findall(self.clause.standalone)))
+        cited = self._contract.cited_by(". ".join(_RANKS.findall(standalone(self.clause))))
         return [section for section in cited if not section.start <= self.clause.start < section.end]
 
     def has(self, stems: frozenset[str]) -> float:
@@ -103,7 +110,7 @@ def read_norms(contract: Contract) -> list[Norm]:
     """A sentence that the contract repeats is read once."""
     sentences: dict[str, Clause] = {}
     for clause in contract.clauses:
-        if clause.kind == "sentence":
+        if clause.kind == "sentence" and len(clause.plain) <= MAX_COMPARED:
             sentences.setdefault(_prose(clause), clause)
     vocabulary = _vocabulary(contract, list(sentences))
     acts = {text: list(find_acts(text)) for text in sentences}
@@ -115,7 +122,7 @@ def _prose(clause: Clause) -> str:
     text = clause.plain
     verb = _VERB.search(text)
     if not verb or text[0].islower():
-        return clause.standalone
+        return standalone(clause)
     text = text[max((field.end() for field in _FIELD.finditer(text, 0, verb.start())), default=0) :].lstrip("_ ")
     title = _TITLE.match(text)
     if not title or (len(words := title[0].split()) < _TITLE_WORDS and text == clause.plain):

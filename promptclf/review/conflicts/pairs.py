@@ -15,7 +15,7 @@ from promptclf.review.conflicts.words import content, overlap, spelling
 LEAST_SHARED = 0.33  # of the shorter norm's weight
 LEAST_FIT = 0.3
 _MOST_PARTS = 12  # acts or details that are compared in one norm
-_MOST_NEAREST = 12  # retrieval finds about as many, so a pair looks the same when every pair is compared
+_MOST_NEAREST = 12  # retrieval finds more, so a pair looks the same when every pair is compared
 
 _WEAKER = {"must", "may"}
 _ONE_PARTY = content("own pay bear")
@@ -90,10 +90,8 @@ def _similarity(a: Norm, b: Norm) -> float:
 
 def _one_sentence(item: Norm, other: Norm) -> bool:
     """Whether `item` completes a list's lead-in, and `other` is that lead-in or another of its items."""
-    if not item.clause.lead_in:
-        return False
-    dependent = item.text == item.clause.standalone
-    return other.clause in item.clause.lead_in or (dependent and item.clause.lead_in[0] in other.clause.lead_in)
+    leads = item.clause.lead_in
+    return other.clause in leads or (item.completes_lead_in and leads[0] in other.clause.lead_in)
 
 
 def _clash(a: Norm, b: Norm) -> tuple[tuple[Act, Act], float, frozenset[str]]:

@@ -2,20 +2,22 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from promptclf.documents import Contract, Definition
 from promptclf.documents.markers import ATTACHMENTS, DIVISIONS
 from promptclf.review.conflicts.details import find_details
+from promptclf.review.conflicts.norms import MAX_COMPARED
 from promptclf.review.conflicts.words import content
+from promptclf.review.lead_ins import lead_ins
 
 SAME_WORDS = 0.8  # the share of its words that each of two full definitions must repeat to be the same
 MOST_RIVALS = 2  # a term with more meanings is defined afresh wherever it is used
 SHORT_MEANING = 5  # words
 
-_MEANS = re.compile(r"(?i)[\"”’'*_,:\s]*(?:or \S+ )?(?:(?:shall|will) )?(?:means?|(?:is|be) defined as|refers? to)\b")
+_MEANS = re.compile(r"(?i)[\"”’'*_,:\s]*+(?:or \S+ )?(?:(?:shall|will) )?(?:means?|(?:is|be) defined as|refers? to)\b")
 _IN_PASSING = re.compile(r"[,.]?[\"”’'*_]*\s?\)")
 _POINTS = re.compile(
     r"(?i)\b(?:meanings?|definitions?|(?:as|is) (?:further )?(?:defined|set (?:forth|out)|described))\b"
@@ -50,7 +52,10 @@ def defined_twice(contract: Contract) -> Iterator[tuple[Definition, Definition]]
     )
     parties = {name.lower() for party in contract.parties for name in (party.name, party.alias) if name}
     meanings: dict[tuple[str, int], list[_Meaning]] = defaultdict(list)
+    counts = Counter(definition.term for definition in contract.definitions)
     for definition in contract.definitions:
+        if counts[definition.term] < 2 or definition.end - definition.start > MAX_COMPARED:
+            continue
         names_a_party = definition.term.lower() in parties or _THE_CONTRACT.fullmatch(definition.term)
         if (meaning := _meaning(contract, definition)) and (meaning.in_full or not names_a_party):
             meanings[definition.term, bisect_right(cuts, definition.start)].append(meaning)
@@ -64,7 +69,7 @@ def _meaning(contract: Contract, definition: Definition) -> _Meaning | None:
     """None for a pointer, an extension ("includes"), or a meaning that holds only in one section."""
     clauses = contract.clauses_in(definition.start, definition.end)
     text = " ".join(clause.plain for clause in clauses if clause.kind != "other")
-    own, lead_in = frozenset(content(definition.term)), " ".join(lead.plain for lead in clauses[0].lead_in)
+    own, lead_in = frozenset(content(definition.term)), " ".join(lead_ins(clauses[0]))
     for use in re.finditer(re.escape(definition.term), text):
         before = text[: use.start()]
         if means := _MEANS.match(text, use.end()):

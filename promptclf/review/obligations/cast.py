@@ -11,6 +11,8 @@ from promptclf.errors import SettingError
 EACH = "Each party"
 """The party of a finding that holds for every side, or for whichever side has a role such as Receiving Party."""
 
+MAX_PARTIES = 50  # of the names that act in a contract, the busiest
+_MAX_TERMS = 300  # that hold a party's name
 _OPENING = 10_000  # characters
 _SYNONYMS = ({"landlord", "lessor"}, {"tenant", "lessee"}, {"sublandlord", "sublessor"}, {"subtenant", "sublessee"})
 _TRADES = (
@@ -63,7 +65,7 @@ class Cast:
 
     def __init__(self, contract: Contract) -> None:
         sentences = [clause.plain for clause in contract.clauses if clause.kind == "sentence"]
-        terms = {definition.term for definition in contract.definitions}
+        terms = dict.fromkeys(definition.term for definition in contract.definitions)
         self.names = _parties(contract, sentences, {term.lower() for term in terms})
         """Each party's other names, by its short name, in the opening's order."""
         self._party_of = {name.lower(): party for party, names in self.names.items() for name in (*names, party)}
@@ -72,7 +74,7 @@ class Cast:
                 self._party_of |= dict.fromkeys(group, named.pop())
         # A term such as "Operating Company" is matched only to hide the party's name in it.
         inside = re.compile(rf"(?i)\b(?:{_any_of(self._party_of)}|party|parties)\b")
-        longer = (t for t in terms if inside.search(t) and not re.fullmatch(f"(?i){_ROLES}", t))
+        longer = [t for t in terms if inside.search(t) and not re.fullmatch(f"(?i){_ROLES}", t)][:_MAX_TERMS]
         self._pattern = re.compile(
             rf"(?i)(?<![\w-])(?:(?P<name>{_any_of({*self._party_of, *map(str.lower, longer)})})|{_ROLES})(?![\w-])"
         )
@@ -117,7 +119,7 @@ def _parties(contract: Contract, sentences: list[str], terms: set[str]) -> dict[
     opening = " ".join(contract.text[:_OPENING].split())
     alike = [*_SYNONYMS, *({one.lower(), other.lower()} for one, other in _EITHER_NAME.findall(opening))]
     busiest = [actor for actor, _ in uses.most_common(2)]
-    for actor, count in uses.most_common():
+    for actor, count in uses.most_common(MAX_PARTIES):
         if any(actor == name.lower() for group in groups for name in group):
             continue
         if len(owners := [group for group in groups if _same(actor, group, alike)]) == 1:

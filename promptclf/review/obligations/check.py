@@ -2,17 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from promptclf.documents import Clause, Contract
 from promptclf.review.check import Check, Outcome
 from promptclf.review.context import ReviewContext
+from promptclf.review.lead_ins import MAX_LEAD_IN, lead_ins, standalone
 from promptclf.review.obligations.cast import EACH, Cast
 from promptclf.review.obligations.kinds import kind_of
 from promptclf.review.obligations.norms import Norm, read_norms
 from promptclf.review.obligations.verbs import OBLIGATION
 from promptclf.review.results import Finding, Span
 from promptclf.review.spans import locate
+
+MAX_DEADLINES = 50  # in one finding
 
 _METHOD = (
     "Rules find each sentence's main clauses, whom each is about, and whether it says must, may or must not. "
@@ -29,27 +32,25 @@ class ObligationsCheck(Check):
         order: list[str | None] = [*cast.names, EACH, None]
         if context.party is not None:
             order = [cast.find(context.party), EACH, *order]
-        lead_ins = {lead.start for sentence in context.sentences for lead in sentence.lead_in}
-        read = [
-            read_norms(sentence.plain, cast, [lead.plain for lead in sentence.lead_in], sentence.start in lead_ins)
-            for sentence in context.sentences
-        ]
+        introducing = {lead.start for sentence in context.sentences for lead in sentence.lead_in}
+        read = [read_norms(s.plain, cast, lead_ins(s), s.start in introducing) for s in context.sentences]
         payer, findings = _payer([norm for norms in read for norm in norms]), list[Finding]()
-        for sentence, heading, norms in zip(context.sentences, _headings(context), read, strict=True):
-            findings += self._findings(context.contract, sentence, heading, norms, payer)
+        for sentence, norms in zip(context.sentences, read, strict=True):
+            findings += self._findings(context.contract, sentence, norms, payer)
         findings.sort(key=lambda finding: order.index(finding.party))
         note = None if cast.names else "No parties were recognised, so duties that fall on one by name may be missing."
         return Outcome(findings, _METHOD, {"rules": len(context.sentences)}, note=note)
 
     def _findings(
-        self, contract: Contract, sentence: Clause, heading: str, norms: list[Norm], payer: str | None
+        self, contract: Contract, sentence: Clause, norms: list[Norm], payer: str | None
     ) -> Iterator[Finding]:
         """One for each party and label. If it has several deadlines, the later ones are its related spans."""
-        alike, kind = defaultdict(list), partial(kind_of, sentence=sentence.standalone, heading=heading)
+        heading = next((s.heading for s in reversed(contract.sections_at(sentence.start)) if s.heading), "")
+        alike, kind = defaultdict(list), cache(partial(kind_of, sentence=standalone(sentence), heading=heading))
         for norm in norms:
             alike[norm.party or (payer if kind(norm.action) == "Payment" else None), norm.label].append(norm)
         for (party, label), same in alike.items():
-            quotes = dict.fromkeys(norm.deadline for norm in same if norm.deadline)
+            quotes = list(dict.fromkeys(norm.deadline for norm in same if norm.deadline))[:MAX_DEADLINES]
             deadlines = [span for quote in quotes if (span := _quoted(contract, sentence, quote))]
             norm = next((norm for norm in same if norm.deadline), same[0])
             remark = " It does not say by whom" + (", so the party is inferred." if party else ".")
@@ -75,16 +76,9 @@ def _payer(norms: list[Norm]) -> str | None:
 
 
 def _quoted(contract: Contract, sentence: Clause, words: str) -> Span | None:
-    spans = (locate(contract, words, clause.start, clause.end) for clause in (sentence, *reversed(sentence.lead_in)))
-    return next(filter(None, spans), None)
-
-
-def _headings(context: ReviewContext) -> Iterator[str]:
-    """The heading of each sentence's innermost section that has one."""
-    waiting, opened = [section for section in reversed(context.contract.sections) if section.heading], []
-    for sentence in context.sentences:
-        while waiting and waiting[-1].start <= sentence.start:
-            opened.append(waiting.pop())
-        while opened and opened[-1].end <= sentence.start:
-            opened.pop()
-        yield (opened[-1].heading or "") if opened else ""
+    """Of a long lead-in only the two ends were read."""
+    places = [(sentence.start, sentence.end)]
+    for lead in reversed(sentence.lead_in):
+        reach = min(2 * MAX_LEAD_IN, lead.end - lead.start)  # with room for spacing and markup
+        places += [(lead.end - reach, lead.end), (lead.start, lead.start + reach)]
+    return next(filter(None, (locate(contract, words, *place) for place in places)), None)

@@ -21,6 +21,7 @@ from promptclf.review.obligations.verbs import (
 from promptclf.review.obligations.words import PARTY, Words
 
 GIST_WORDS = 24
+MAX_CLAUSE = 1000  # words that are read after a verb
 
 _NO_NORM = re.compile(
     r"""(?i)whereas\b|(?:the term )?["“][^"”]{1,80}["”],? (?:shall |will )?(?:means?|ha(?:s|ve) the meaning)"""
@@ -89,7 +90,8 @@ def read_norms(text: str, cast: Cast, lead_ins: Sequence[str] = (), introduces: 
     for number, predicate in enumerate(mains):
         following = (p for p in mains[number + 1 : number + 9] if p.verb.mood or words[p.start - 1] == ";")
         ends = (later.start for later in following if later.start > predicate.verb.action)
-        clause = _Clause(words, predicate, len(words) if _warrants(words, predicate) else next(ends, len(words)), item)
+        end = len(words) if _warrants(words, predicate) else next(ends, len(words))
+        clause = _Clause(words, predicate, min(end, max(predicate.verb.action, item) + MAX_CLAUSE), item)
         if _is_own(clause, introduces):
             deadline = _deadline(clause, deadlines, _opening(words, mains, number))
             norms += [replace(norm, deadline=deadline) for norm in _norms(clause, cast)]

@@ -26,21 +26,7 @@ _PRESENT = frozenset(
 )
 # These are as often infinitives or nouns.
 _PLURAL = frozenset(
-    {
-        "agree",
-        "undertake",
-        "covenant",
-        "retain",
-        "reserve",
-        "waive",
-        "disclaim",
-        "grant",
-        "warrant",
-        "need",
-        "have",
-        "do",
-        "acknowledge",
-    }
+    "agree undertake covenant retain reserve waive disclaim grant warrant need have do acknowledge".split()  # noqa: SIM905
 )
 _ADVERB = re.compile(
     r"(?!(?:supp|comp|app|re|rep)ly$)\w{3,}ly|then|not|never|always|only|still|first|now|forthwith|either|both"

@@ -8,6 +8,7 @@ from promptclf.review.obligations.cast import Cast, Mention
 PARTY, OWNER, ITEM = "@", "@'s", "#"
 """What stands for a party's name, for one that qualifies a noun ("Buyer's staff", "Buyer Data"), and for "(a)"."""
 
+_LONGEST = 60  # characters of a word: no rule needs more, and some take quadratic time on them
 _TOKEN = re.compile(r"(?<![\w)])\(?(?:[a-z]|[ivx]{2,4}|[A-Z]|\d)\)|\w++(?:[-/'’&]\w++|[.,:]\d++)*+|[,;:()]|\[[ *]++\]")
 _NAMED_ITEM = re.compile(r"(?i)(?:section|clause|paragraph|article|item)s? (?:[\d.]+ ?)?$|[a-z]{3} (?=\(\d)")
 _POSSESSIVE = re.compile(r"['’][sS]?(?!\w)| (?=[A-Z][a-z])(?!Shall|Will|May|Must|Agrees)")
@@ -29,7 +30,7 @@ class Words:
         mentions, done = {mention.start: mention for mention in cast.mentions(text)}, 0
         tokens = list(_TOKEN.finditer(text))
         for token in _outside_brackets(tokens):
-            word, start = token[0].lower().replace("’", "'"), token.start()
+            word, start = token[0][:_LONGEST].lower().replace("’", "'"), token.start()
             if start < done or word in _IDLE:
                 continue
             verb = _AFTER_NAME.get(word[-3:])

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from promptclf.errors import SettingError
 from promptclf.review.check import Check, Outcome
 from promptclf.review.context import ReviewContext
+from promptclf.review.lead_ins import standalone
 from promptclf.review.results import Finding, Stage
 from promptclf.review.risks.catalogue import clause_types
 from promptclf.review.risks.passages import Found, Passage, found_in
@@ -91,5 +92,5 @@ def _missing(context: ReviewContext, found: dict[str, Found], present: Collectio
         for label, kind in clause_types().items()
         if found[label].evidence < ABSENT
         and (kind.expected if isinstance(kind.expected, bool) else any(other in present for other in kind.expected))
-        and not any(kind.has_sign(sentence.standalone) for sentence in context.sentences)
+        and not any(kind.has_sign(standalone(sentence)) for sentence in context.sentences)
     ]

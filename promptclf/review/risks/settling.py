@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 from promptclf.classifiers import PromptClassifier
 from promptclf.models import Model
 from promptclf.retrieval.entailment import cross_encoder
+from promptclf.review.lead_ins import standalone
 from promptclf.review.results import Finding
 from promptclf.review.risks.catalogue import Doubt, clause_types
 from promptclf.review.risks.passages import Found
@@ -57,4 +58,4 @@ def ask(model: Model, found: Found, doubt: Doubt, finding: Finding) -> list[Find
 
 
 def _text(found: Found) -> str:
-    return found.passages[0].clause.standalone
+    return standalone(found.passages[0].clause)

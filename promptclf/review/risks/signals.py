@@ -10,6 +10,7 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
+from promptclf.review.lead_ins import standalone
 from promptclf.review.risks.units import Form, Unit
 
 Floats = NDArray[np.float32]
@@ -104,7 +105,7 @@ def _shape(unit: Unit) -> list[float]:
 
 
 def _cues(unit: Unit, label: str) -> list[bool]:
-    text = unit.clause.standalone[-CUE_CHARACTERS:].lower().replace("”", '"') if unit.form == "sentence" else ""
+    text = standalone(unit.clause)[-CUE_CHARACTERS:].lower().replace("”", '"') if unit.form == "sentence" else ""
     return [bool(text and cue and cue.search(text)) for cue in _patterns(label)]
 
 

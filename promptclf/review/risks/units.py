@@ -54,17 +54,8 @@ def find_units(contract: Contract) -> list[Unit]:
         "party": _parties(contract),
     }
     phrases = [Unit(*place, form, contract.clauses_in(*place)[0]) for form in places for place in places[form]]
-    return [*_sentences(contract), *phrases]
-
-
-def _sentences(contract: Contract) -> Iterator[Unit]:
-    ahead, around = sorted(contract.sections, key=lambda section: (-section.start, section.end)), list[Section]()
-    for clause in contract.clauses:
-        while ahead and ahead[-1].start <= clause.start:
-            around.append(ahead.pop())
-        around = [section for section in around if section.end > clause.start]
-        if clause.kind == "sentence" and clause.plain:
-            yield Unit(clause.start, clause.end, "sentence", clause, tuple(around))
+    sentences = (clause for clause in contract.clauses if clause.kind == "sentence" and clause.plain)
+    return [*(Unit(c.start, c.end, "sentence", c, contract.sections_at(c.start)) for c in sentences), *phrases]
 
 
 def _titles(contract: Contract) -> Iterator[tuple[int, int]]:

@@ -75,16 +75,19 @@ def _weigh(part: Provision, probabilities: dict[str, float]) -> Entry:
 
 def _joined(entries: Sequence[Entry]) -> list[Entry]:
     """Neighbours on one topic make one entry if they are paragraphs of one section, or definitions."""
-    joined: list[Entry] = []
+    runs: list[list[Entry]] = []
     for entry in entries:
-        if joined and joined[-1].topic == entry.topic and _belong_together(joined[-1].provision, entry):
-            first, weakest = joined[-1].provision, min(joined[-1], entry, key=lambda each: each.score)
-            heading = None if first.defines else first.heading
-            whole = replace(first, sentences=[*first.sentences, *entry.provision.sentences], heading=heading)
-            joined[-1] = replace(weakest, provision=whole)
-        else:
-            joined.append(entry)
-    return joined
+        if not (runs and runs[-1][0].topic == entry.topic and _belong_together(runs[-1][0].provision, entry)):
+            runs.append([])
+        runs[-1].append(entry)
+    return [run[0] if len(run) == 1 else _whole(run) for run in runs]
+
+
+def _whole(run: Sequence[Entry]) -> Entry:
+    """It is as sure as its weakest part."""
+    first, sentences = run[0].provision, [sentence for entry in run for sentence in entry.provision.sentences]
+    whole = replace(first, sentences=sentences, heading=None if first.defines else first.heading)
+    return replace(min(run, key=lambda entry: entry.score), provision=whole)
 
 
 def _belong_together(before: Provision, entry: Entry) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 
 from promptclf.documents import Clause, Contract
@@ -77,9 +78,12 @@ def _placed(contract: Contract) -> Iterator[tuple[tuple[Section, ...], Clause]]:
     """Each sentence, with the sections around it down to the innermost that is a provision in itself."""
     starting = {section.start: section for section in contract.sections if not _is_title(contract, section)}
     around: tuple[Section, ...] = ()
+    is_long = cache(lambda section: _words(contract.clauses_in(section.start, section.end)) > LONG)
     for clause in contract.clauses:
         around = tuple(section for section in around if section.end > clause.start)
-        if (section := starting.get(clause.start)) and _stands_alone(contract, section, clause, around):
+        if (section := starting.get(clause.start)) and _stands_alone(
+            section, clause, not around or is_long(around[-1])
+        ):
             around += (section,)
         if clause.kind == "sentence" and clause.plain:
             yield around, clause
@@ -93,10 +97,11 @@ def _is_title(contract: Contract, section: Section) -> bool:
     return bool(opens) or section.end - section.start > TITLE_SHARE * len(contract.text)
 
 
-def _stands_alone(contract: Contract, section: Section, first: Clause, around: Sequence[Section]) -> bool:
+def _stands_alone(section: Section, first: Clause, has_room: bool) -> bool:
+    """A lettered part `has_room` in a long section, or in none."""
     if section.heading or re.search(r"\d\.?$", section.number or ""):
         return not _continues(first)
-    return not first.lead_in and (not around or _words(contract.clauses_in(around[-1].start, around[-1].end)) > LONG)
+    return not first.lead_in and has_room
 
 
 def _continues(clause: Clause) -> bool:

@@ -7,6 +7,7 @@ from promptclf.classifiers.supervised.compact import CompactSVM
 from promptclf.review.check import Check, Outcome
 from promptclf.review.context import ReviewContext
 from promptclf.review.labelling import findings_at, likeliest_first
+from promptclf.review.lead_ins import standalone
 from promptclf.review.results import Finding
 
 PACKAGE = Path(__file__).parent
@@ -39,7 +40,7 @@ class UnfairCheck(Check):
 
     def run(self, context: ReviewContext) -> Outcome:
         sentences, text = context.sentences, context.contract.text
-        predictions = scorer().classify([sentence.standalone for sentence in sentences], progress=context.progress)
+        predictions = scorer().classify(list(map(standalone, sentences)), progress=context.progress)
         findings: list[Finding] = []
         before: dict[str | None, Finding] = {}  # those that reach the end of the sentence before
         for sentence, prediction in zip(sentences, predictions, strict=True):
@@ -49,11 +50,13 @@ class UnfairCheck(Check):
                 first = before.get(label) if label else None
                 if first and any(lead.start == first.start for lead in sentence.lead_in):
                     # A list under an unfair lead-in is one term, not one for each item.
-                    first.end, first.text = sentence.end, text[first.start : sentence.end]
-                    first.score, here[label] = max(first.score or 0, finding.score or 0), first
+                    first.end, first.score = sentence.end, max(first.score or 0, finding.score or 0)
+                    here[label] = first
                 else:
                     findings.append(finding)
             before = here
+        for finding in findings:
+            finding.text = text[finding.start : finding.end]
         return Outcome(likeliest_first(findings), METHOD, {"scorer": len(sentences)})
 
 

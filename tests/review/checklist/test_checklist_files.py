@@ -82,7 +82,7 @@ statements:
         ("a.txt", "Liability is capped.\nIndemnity\n", "line 2: 'Indemnity' is no statement"),
         ("a.txt", "It is " + "very " * 100, "line 1: a statement may have 400 characters"),
         ("a.txt", "Liability is capped.\n" * 201, "the limit is 200"),
-        ("a.txt", "#" * 1_000_001, "limit of 1 MB"),
+        ("a.txt", "#" * 250_001, "limit of 250 kB"),
         ("a.txt", "PK\3\4\0\0\1", "not a plain checklist"),
         ("a.csv", "name,statement\nCap,Liability is capped.", "not a plain checklist"),
         ("a.yaml", "Cap:\n  statement: It is capped.\n  expect: maybe", "line 2: expect is one or more of"),
@@ -96,6 +96,11 @@ statements:
 def test_a_mistake_is_named(loaded, name, text, message):
     with pytest.raises(SettingError, match=message):
         loaded(text, name)
+
+
+def test_a_yaml_tag_runs_no_code(tmp_path):
+    (path := tmp_path / "a.yaml").write_text(f"- !!python/object/apply:os.system ['touch {tmp_path / 'ran'}']")
+    assert load(path).statements[0].text.startswith("touch") and not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize("source", ["no-such-list", "x" * 5000, [], [3], ["  "], None], ids=range(6))

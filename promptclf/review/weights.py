@@ -1,4 +1,4 @@
-"""The check's shipped weights, which eval/fit_checklist.py writes."""
+"""A check's small shipped weights, which its script in eval/ writes. A name is like "checklist/heads"."""
 
 import json
 from pathlib import Path
@@ -30,4 +30,4 @@ def read(name: str) -> tuple[dict[str, Array], dict[str, Any]]:
 
 
 def _path(name: str) -> Path:
-    return Path(__file__).with_name(f"{name}.safetensors")
+    return Path(__file__).parent / f"{name}.safetensors"
