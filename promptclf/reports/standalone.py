@@ -16,10 +16,11 @@ def environment(folder: Path) -> Environment:
 def inlined(folder: Path, styles: Sequence[str], scripts: Sequence[str]) -> dict[str, str]:
     """A page's one `style` and one `script`, and the `policy` that allows nothing else."""
     style, script = ("\n".join((folder / name).read_text("utf-8") for name in names) for names in (styles, scripts))
-    allowed = f"style-src {_source(style)}; script-src {_source(script)}"
+    allowed = f"style-src {hash_source(style)}; script-src {hash_source(script)}"
     policy = f"default-src 'none'; {allowed}; base-uri 'none'; form-action 'none'"
     return {"style": style, "script": script, "policy": policy}
 
 
-def _source(code: str) -> str:
+def hash_source(code: str) -> str:
+    """How a page's policy names a script or a style that it allows."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"

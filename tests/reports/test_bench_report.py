@@ -1,14 +1,18 @@
 import csv
+import shutil
 from pathlib import Path
 
 import pytest
+from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
 from promptclf import Task
+from promptclf.errors import SettingError
 from promptclf.evaluation import Protocol, Results
 from promptclf.evaluation.results import Answer, Fit, GoldRow, Run
 from promptclf.models import Usage
-from promptclf.reports.benchmark import write_bench
+from promptclf.reports.benchmark import rescore, write_bench
+from promptclf.reports.benchmark.sheets import Sheet, markdown
 
 MARKUP = "</td><script>document.title='run'</script><img src=x.png>"
 LABELS = ['"><i>Fee', "$Law^$"]
@@ -84,9 +88,30 @@ def test_errors_show_gold_beside_the_answer_and_can_be_filtered(page):
 
 
 def test_the_tables_as_markdown_and_csv(folder):
-    markdown = Path(folder, "report.md").read_text("utf-8")
-    assert r"| =\_\<b>a\</b>\|$x^$ | 0." in markdown
-    assert "<script" not in markdown.replace(r"\<", "")
+    text = Path(folder, "report.md").read_text("utf-8")
+    assert r"| =\_\<b>a\</b>\|\$x^\$ | 0." in text
+    assert "<script" not in text.replace(r"\<", "")
     first, _ = csv.DictReader(Path(folder, "leaderboard.csv").read_text("utf-8-sig").splitlines())
     assert first["System"] == f"'{NAME}"
     assert float(first["macro_f1 low"]) < float(first["macro_f1"]) < float(first["macro_f1 high"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [MARKUP, NAME, "# a", "> a", "- a", "1. a", "~~a~~", "![a](b)", "`a` &amp; \\|", "__a__", "a\n\n---\x1b", "---"],
+)
+def test_any_text_is_shown_as_it_is_in_markdown(text):
+    source = markdown(text, [text], [Sheet("Scores", text, [{text: text}])])
+    tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(source)
+    shown = [[(part.type, part.content) for part in token.children] for token in tokens if token.type == "inline"]
+    words = " ".join(text.replace("\x1b", "").split())
+    assert shown == [[("text", each)] for each in (words, words, "Scores", words, words, words)]
+
+
+@pytest.mark.parametrize("name", ["labels.csv", "spread.csv", "report.md"])
+def test_a_users_own_file_is_not_replaced(folder, tmp_path, name):
+    shutil.copy(folder / "results.json", tmp_path)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(SettingError, match=name):
+        rescore(tmp_path, tmp_path)
+    assert (tmp_path / name).read_text() == "mine"

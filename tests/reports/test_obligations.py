@@ -13,7 +13,7 @@ def test_the_workbook_puts_the_users_side_first_and_holds_no_formula(full_review
     text = "Buyer shall pay each invoice within 30 days."
     assert rows[0] == [full_review.party, "must", "Payment", None, text, "within 30 days", "2", None]
     assert [row[1] for row in rows] == ["must", "need not", *["must"] * 30, *["is entitled"] * 2]
-    assert rows[2][4].startswith("Supplier shall \x01wait") and rows[2][4].endswith("[continues in the contract]")
+    assert rows[2][4].startswith("Supplier shall \x01wait") and rows[2][4].endswith("[cut short]")
     assert rows[-1][4].startswith("=HYPERLINK")
     sheet = openpyxl.load_workbook(tmp_path / "obligations.xlsx").active
     assert "f" not in {cell.data_type for row in sheet for cell in row}

@@ -12,13 +12,12 @@ from promptclf.evaluation.search import SearchComparison, SearchResults, SearchR
 from promptclf.files import write_private
 from promptclf.progress import Progress, no_progress
 from promptclf.reports.benchmark import search, tables
+from promptclf.reports.benchmark.folder import MARKDOWN, REPORT, check_folder
 from promptclf.reports.benchmark.page import bench_html
 from promptclf.reports.benchmark.sheets import markdown, write_sheets
 from promptclf.reports.benchmark.tables import bench_markdown
 
-__all__ = ["bench", "bench_html", "bench_markdown", "rescore", "runner_for", "write_bench"]
-
-REPORT = "report.html"
+__all__ = ["REPORT", "bench", "bench_html", "bench_markdown", "rescore", "runner_for", "write_bench"]
 
 
 def bench(
@@ -51,6 +50,8 @@ def rescore(
 
 
 def runner_for(config: Config, folder: Path | None) -> Runner | SearchRunner:
+    if folder is not None:
+        check_folder(folder)  # now, and not after the runs
     return (SearchRunner if config.is_search else Runner)(config, folder)
 
 
@@ -61,16 +62,17 @@ def write_bench(
     comparison = Comparison(results) if isinstance(results, Results) else SearchComparison(results)
     if folder is None:
         return comparison
-    results.save(Path(folder, FILE))
+    check_folder(folder := Path(folder))
+    results.save(folder / FILE)
     if isinstance(comparison, Comparison):
         details = {"all_metrics": tables.all_metrics(comparison), "labels": tables.labels(comparison)}
         sheets, text, page = tables.summary(comparison), bench_markdown(comparison), bench_html(comparison)
     else:
         details, sheets = {"queries": search.queries(comparison)}, search.summary(comparison)
         text, page = markdown(results.name, tables.cautions(results), sheets.values()), search.search_html(comparison)
-    write_sheets(sheets | details, Path(folder))
-    write_private(Path(folder, "report.md"), text.encode())
-    write_private(Path(folder, REPORT), page.encode())
+    write_private(folder / REPORT, page.encode())  # first, since it marks the other files as a benchmark's
+    write_private(folder / MARKDOWN, text.encode())
+    write_sheets(sheets | details, folder)
     return comparison
 
 

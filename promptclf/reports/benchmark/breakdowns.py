@@ -73,4 +73,4 @@ def _confidence(results: Results, row: GoldRow, answer: Answer) -> float | None:
         return None
     scores = dict(zip(results.task.labels, answer.probabilities, strict=True))
     missed = [1 - scores[label] for label in row.labels if label not in answer.labels and results.task.multi_label]
-    return max([scores[label] for label in answer.labels if label not in row.labels] + missed)
+    return max([scores[label] for label in answer.labels if label not in row.labels] + missed, default=None)

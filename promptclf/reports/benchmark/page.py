@@ -1,7 +1,5 @@
 """The comparison as one page that loads nothing. Its one script filters the errors and draws a contract."""
 
-import base64
-import hashlib
 from pathlib import Path
 
 from promptclf.evaluation import Comparison
@@ -9,7 +7,7 @@ from promptclf.evaluation.statistics import ALPHA
 from promptclf.reports.benchmark import breakdowns, plots, tables
 from promptclf.reports.benchmark.explorer import Explorer
 from promptclf.reports.benchmark.sheets import shown
-from promptclf.reports.standalone import environment
+from promptclf.reports.standalone import environment, hash_source
 
 SHOWN_CHARACTERS = 1500  # of a text
 SHOWN_OPENING = 200  # of a whole contract
@@ -35,5 +33,5 @@ def bench_html(comparison: Comparison) -> str:
         alpha=ALPHA,
         shown_characters=SHOWN_OPENING if explorer.whole else SHOWN_CHARACTERS,
         script=script,
-        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script_source=hash_source(script),
     )

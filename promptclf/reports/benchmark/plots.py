@@ -16,8 +16,14 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 SOFT, LINE = "#566070", "#dadfe6"
-KINDS = {"prompted": "#c2410c", "trained": "#1b58b8", "ambiguity": "#22734a", "check": "#7c3aad", "trivial": "#7a8494"}
-KINDS["search"] = "#22734a"
+KINDS = {
+    "prompted": "#c2410c",
+    "trained": "#1b58b8",
+    "ambiguity": "#22734a",
+    "check": "#7c3aad",
+    "trivial": "#7a8494",
+    "search": "#22734a",
+}
 _COLOURS = ("#1b58b8", "#22734a", "#7c3aad", "#b7791f", "#0e8fa3", "#b83280", "#1d2430")
 _MARKERS = "osD^v"
 _STYLE: dict[Any, Any] = {

@@ -10,6 +10,10 @@ from pathlib import Path
 from promptclf.documents.tables import write_table
 from promptclf.evaluation.statistics import Estimate
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+# Anywhere: a cell's edge, code, emphasis, a link, HTML or a formula. At the start: a heading, a quotation or a list.
+_MARKUP = re.compile(r"[\\|`*~$\[\]&]|<(?! )|(?<![^\W_])_|^[#>+]|^-(?!\d)")
+
 
 @dataclass(frozen=True)
 class Amount:
@@ -53,12 +57,9 @@ def markdown(title: str, notes: Iterable[str], sheets: Iterable[Sheet]) -> str:
     for sheet in (sheet for sheet in sheets if sheet.rows):
         blocks += [f"## {sheet.title}", _escaped(sheet.about)]
         for start, end in pairwise(sorted({0, *sheet.headings, len(sheet.rows)})):
-            cells = [
-                sheet.columns,
-                ["---"] * len(sheet.columns),
-                *(map(shown, row.values()) for row in sheet.rows[start:end]),
-            ]
-            table = "\n".join(f"| {' | '.join(map(_escaped, line))} |" for line in cells)
+            body = (map(_escaped, map(shown, row.values())) for row in sheet.rows[start:end])
+            cells = [map(_escaped, sheet.columns), ["---"] * len(sheet.columns), *body]
+            table = "\n".join(f"| {' | '.join(line)} |" for line in cells)
             blocks += [_escaped(sheet.headings.get(start, "")), table]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -81,4 +82,5 @@ def _plain(row: dict[str, Cell]) -> Iterator[tuple[str, object]]:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"[\\|`*\[\]&]|<(?! )|(?<![^\W_])_", r"\\\g<0>", " ".join(text.split()))
+    text = _MARKUP.sub(r"\\\g<0>", " ".join(_CONTROL.sub(" ", text).split()))
+    return re.sub(r"^(\d+)(?=[.)] )", r"\1\\", text)

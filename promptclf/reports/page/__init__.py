@@ -10,6 +10,7 @@ from promptclf.reports.page.outline import contents, digest, outline
 from promptclf.reports.page.summary import Summary
 from promptclf.reports.places import deadlines, further, is_within, place
 from promptclf.reports.standalone import environment, inlined
+from promptclf.reports.unmarked import Unmarked
 from promptclf.review import Review
 
 STYLES = ("../base.css", "screen.css", "print.css")
@@ -24,10 +25,13 @@ _environment.filters["shorten"] = lambda text, width: shorten(text, width, place
 
 
 def review_html(review: Review) -> str:
-    parts = outline(review)
+    unmarked = Unmarked(review)
+    parts = outline(review, unmarked)
     cards = [card for part in parts for card in part.cards]
     marks = Marks(cards)
-    texts = {None: review.text} | {attachment.name: attachment.text for attachment in review.attachments}
+    documents = {
+        name: paragraphs(text, marks.documents[name], unmarked.headings[name]) for name, text in unmarked.texts.items()
+    }
     return _environment.get_template("page.html.j2").render(
         review=review,
         parts=parts,
@@ -36,7 +40,7 @@ def review_html(review: Review) -> str:
         topics=contents(cards),
         sentences={card.finding.start: card for card in cards if card.finding.check == "ambiguity"},
         anchor=marks.anchor,
-        documents={name: paragraphs(text, marks.documents[name]) for name, text in texts.items()},
+        documents=documents,
         tables=decision_tables(review, parts),
         digest=digest(f"{review.name}\n{review.text}"),
         **inlined(_FOLDER, STYLES, SCRIPTS),

@@ -16,7 +16,7 @@ HEADING = 80  # characters at most
 
 _LINE_END = re.compile(r"\n\s*")
 _TITLE = re.compile(r"\d\d?\.[\d.]*\s+[A-Z]\S*(?:\s+(?:[A-Z]\S*|[a-z&]{1,3}))*\s*")  # 4. Term of Agreement
-_ITEM = re.compile(r"[(#•|*-]|\w{1,4}[.)]\s|\d+\.\d")
+_ITEM = re.compile(r"[(•|*-]|\w{1,4}[.)]\s|\d+\.\d")
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,13 @@ class Piece:
 
 @dataclass
 class Paragraph:
+    marked: bool  # as a heading, by the file
     pieces: list[Piece] = field(default_factory=list)
 
     @property
     def is_heading(self) -> bool:
         text = "".join(piece.text for piece in self.pieces)
-        return len(text) <= HEADING and (text.isupper() or text.startswith("#") or bool(_TITLE.fullmatch(text)))
+        return self.marked or (len(text) <= HEADING and (text.isupper() or bool(_TITLE.fullmatch(text))))
 
 
 class Marks:
@@ -89,25 +90,27 @@ def quotation(finding: Finding) -> Iterator[Piece]:
     return _pieces(finding.text, [Mark(s.start - finding.start, s.end - finding.start, "phrase") for s in inside], [])
 
 
-def paragraphs(text: str, marks: list[Mark]) -> list[Paragraph]:
-    starts = set(_paragraph_starts(text))
-    found, offset = [Paragraph()], 0
+def paragraphs(text: str, marks: list[Mark], headings: set[int]) -> list[Paragraph]:
+    """`headings` are where the lines start that the file marks as such."""
+    starts = set(_paragraph_starts(text, headings))
+    found, offset = [Paragraph(0 in headings)], 0
     for piece in _pieces(text, marks, starts):
         if offset in starts:
-            found.append(Paragraph())
+            found.append(Paragraph(offset in headings))
         found[-1].pieces.append(piece)
         offset += len(piece.text)
     return found
 
 
-def _paragraph_starts(text: str) -> Iterator[int]:
+def _paragraph_starts(text: str, headings: set[int]) -> Iterator[int]:
     """After each line, unless the next one only continues it."""
     line_start = 0
     for gap in _LINE_END.finditer(text):
+        beside_heading = line_start in headings or gap.end() in headings
         line, line_start = text[line_start : gap.start()].rstrip(), gap.end()
-        unfinished = len(line) >= WRAPPED and line[-1] not in ".:;" and not line.startswith("#")
+        unfinished = len(line) >= WRAPPED and line[-1] not in ".:;"
         continued = unfinished or text[line_start : line_start + 1].islower()
-        if gap[0].count("\n") > 1 or not continued or _ITEM.match(text, line_start):
+        if gap[0].count("\n") > 1 or beside_heading or not continued or _ITEM.match(text, line_start):
             yield line_start
 
 

@@ -8,6 +8,7 @@ from itertools import count, groupby
 from typing import NamedTuple
 
 from promptclf.reports.obligations import by_party
+from promptclf.reports.unmarked import Unmarked
 from promptclf.review import CheckRun, Finding, Review
 
 FEW = 20  # a longer group starts folded, unless it needs attention
@@ -15,7 +16,7 @@ FEW = 20  # a longer group starts folded, unless it needs attention
 
 @dataclass(frozen=True)
 class Card:
-    finding: Finding
+    finding: Finding  # without markup
     number: int
     key: str  # what its decision is stored under: the same in a later review that has this finding again
     quiet: bool  # it is marked in the contract only when asked for
@@ -46,7 +47,7 @@ class _Draft(NamedTuple):
     folded: bool = False
 
 
-def outline(review: Review) -> list[Part]:
+def outline(review: Review, unmarked: Unmarked) -> list[Part]:
     runs = {run.name: run for run in review.checks}
     for name in (finding.check for finding in review.findings if finding.check not in runs):
         runs[name] = CheckRun(name=name, title=name, method="", read={}, seconds=0)
@@ -59,7 +60,7 @@ def outline(review: Review) -> list[Part]:
         )
         seen[what] += 1
         quiet = finding.status == "ok" and (not finding.concern or (folded and len(runs) > 1))
-        return Card(finding, next(numbers), digest(f"{what} {seen[what]}")[:12], quiet)
+        return Card(unmarked.finding(finding), next(numbers), digest(f"{what} {seen[what]}")[:12], quiet)
 
     return [
         Part(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from promptclf.reports.page.outline import Card, Part, grouped
 from promptclf.reports.wording import plain_label
 from promptclf.review import Review
+from promptclf.review.results import Question
 
 DESCRIPTIVE = ("term", "obligations", "topics")  # they get a row only if something needs attention
 KEY_TERMS = ("Agreement Date", "Effective Date", "Expiration Date", "Governing Law")
@@ -28,6 +29,7 @@ class Summary:
     key_terms: Tally
     missing: list[str]
     parties: dict[str, Tally]
+    questions: list[Question]
 
     @classmethod
     def of(cls, review: Review, parts: list[Part]) -> Summary:
@@ -51,6 +53,7 @@ class Summary:
             _by_label(terms),
             [plain_label(run.name, label) for run in review.checks for label in run.missing],
             {party: _by_label(own) for party, own in grouped(bound, lambda card: card.finding.party or "").items()},
+            [question for finding in review.of("ambiguity") for question in finding.questions],
         )
 
 

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from promptclf.reports.page.outline import Card, Part, grouped, outline
 from promptclf.reports.page.summary import DESCRIPTIVE
+from promptclf.reports.unmarked import Unmarked
 from promptclf.reports.wording import deadline_name, headline, plain_label
 from promptclf.review import Review
 
@@ -33,7 +34,8 @@ class Row(BaseModel):
 
     @classmethod
     def of(cls, review: Review) -> Self:
-        cells = {part.run.title: _cells(part) for part in outline(review) if part.run.name != "topics"}
+        parts = outline(review, Unmarked(review))
+        cells = {part.run.title: _cells(part) for part in parts if part.run.name != "topics"}
         return cls(reviewed=date.today(), sentences=review.sentences, failed=len(review.failed), cells=cells)
 
 

@@ -1,7 +1,7 @@
 """The portfolio as a workbook: a row for each contract, and a column for each kind of finding."""
 
 from collections.abc import Iterable
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from promptclf.files import printable
 from promptclf.reports.portfolio.rows import Line, Survey
@@ -9,40 +9,25 @@ from promptclf.reports.portfolio.rows import Line, Survey
 WIDTHS = {"Contract": 45, "Status": 13, "Reviewed": 12, "Sentences": 11}
 LAST_WIDTHS = {"Report": 45, "Problem": 80}
 MAX_LINKS = 65_530  # of a sheet, in Excel
-MAX_CHARACTERS = 1_000  # of a cell
 
 
 def write_workbook(file: BinaryIO, survey: Survey, lines: Iterable[Line]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
+    from openpyxl.styles import Font
 
-    from promptclf.documents.tables.xlsx import plain_cell
+    from promptclf.reports.workbooks import cell, new_sheet
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Contracts")
     found = [(f"{column.check}: {column.heading}", 15 if column.counts else 24) for column in survey.columns]
     widths = [*WIDTHS.items(), *found, *LAST_WIDTHS.items()]
-    for position, (_, width) in enumerate(widths, 1):
-        sheet.column_dimensions[get_column_letter(position)].width = width
-    sheet.freeze_panes = "B2"
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(widths))}{survey.reviewed + survey.failed + 1}"
-
-    def cell(value: object) -> Any:
-        return plain_cell(sheet, value[:MAX_CHARACTERS]) if isinstance(value, str) else value
-
-    header = [cell(heading) for heading, _ in widths]
-    for heading in header:
-        heading.font, heading.alignment = Font("Calibri", 11, bold=True), Alignment(wrap_text=True, vertical="top")
-    sheet.append(header)
+    sheet = new_sheet("Contracts", widths, survey.reviewed + survey.failed, frozen_at="B2")
     linked = Font("Calibri", 11, color="1F3A68", underline="single")
     for number, line in enumerate(lines, 1):
-        name = cell(line.name)
+        name = cell(sheet, line.name)
         if line.row and number <= MAX_LINKS:
             name.row, name.column = number + 1, 1  # a link takes its place from the cell
             name.hyperlink, name.font = line.link, linked
-        sheet.append([name, *map(cell, _values(line, survey))])
-    book.save(file)
+        values = _values(line, survey)
+        sheet.append([name, *(cell(sheet, value) if isinstance(value, str) else value for value in values)])
+    sheet.parent.save(file)
 
 
 def _values(line: Line, survey: Survey) -> list[object]:
