@@ -6,15 +6,32 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from promptclf.errors import PromptError, SettingError
 from promptclf.prompt_files import Place, find, read_yaml
 
 MAX_LABELS = 999  # with "None", the most that a hosted model's schema takes
+MAX_INPUTS = 100
 NONE = "None"
+_NULL = (None, "", "~", "null")  # a file's values are all read as text
+
+
+def _unless_null(value: object, info: ValidationInfo) -> object:
+    return None if value in _NULL and value not in info.data.get("labels", ()) else value
+
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+OptionalName = Annotated[Name | None, BeforeValidator(_unless_null)]
 Fields = tuple[str, ...]
 """A row's value for each of a task's inputs."""
 
@@ -26,7 +43,7 @@ class Example(BaseModel):
 
     inputs: dict[str, Name]
     labels: list[Name]
-    reasoning: Name | None = None
+    reasoning: OptionalName = None
 
 
 class TaskMistakeError(PromptError):
@@ -50,8 +67,8 @@ class Task(BaseModel):
     labels: list[Name] = Field(default=["No", "Yes"], min_length=1, max_length=MAX_LABELS)
     descriptions: dict[Name, str] = {}
     multi_label: bool = False
-    inputs: list[Name] = Field(default=["text"], min_length=1)
-    default: Name | None = None
+    inputs: list[Name] = Field(default=["text"], min_length=1, max_length=MAX_INPUTS)
+    default: OptionalName = None
     """The label that holds when no other does. "No", "None" and "Other" need not be named."""
     shares: dict[Name, Annotated[float, Field(gt=0, lt=1)]] = {}
     """The share of rows expected to have a label."""
@@ -66,7 +83,9 @@ class Task(BaseModel):
             first = error.errors()[0]
             known = f"is not a field. The fields are {', '.join(type(self).model_fields)}"
             problem = known if first["type"] == "extra_forbidden" and len(first["loc"]) == 1 else first["msg"]
-            if first["loc"][:1] == ("labels",) and isinstance(first["input"], dict):
+            if first["type"] == "too_long":
+                problem = f"there are {len(first['input']):,}, which is over the limit of {first['ctx']['max_length']}"
+            elif first["loc"][:1] == ("labels",) and isinstance(first["input"], dict):
                 problem = "write a label with a description as `Name: description`, with no dash before it"
             raise TaskMistakeError(first["loc"], f"{problem}.") from None
         self._check()
@@ -74,13 +93,14 @@ class Task(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _split_descriptions(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        if isinstance(labels := fields.get("labels"), Mapping):
-            return (
-                {"descriptions": {name: text for name, text in labels.items() if text}}
-                | fields
-                | {"labels": list(labels)}
-            )
-        return fields
+        labels, more = fields.get("labels"), fields.get("descriptions", {})
+        if not isinstance(labels, Mapping):
+            return fields
+        described = {name: text for name, text in labels.items() if text not in _NULL}
+        return fields | {
+            "labels": list(labels),
+            "descriptions": {**described, **more} if isinstance(more, Mapping) else more,
+        }
 
     @classmethod
     def load(cls, task: str | os.PathLike[str] | Task) -> Task:
@@ -128,6 +148,8 @@ class Task(BaseModel):
 
     def label(self, name: str) -> str:
         """The task's own spelling of a label."""
+        if name in self.labels:
+            return name
         known = {fold(label): label for label in self.labels}
         if fold(name) in known:
             return known[fold(name)]

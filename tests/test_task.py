@@ -63,6 +63,25 @@ def test_a_tag_runs_no_code(load, tmp_path):
     assert not (tmp_path / "made").exists()
 
 
+def test_a_tasks_words_and_a_rows_are_never_template_source(load, scripted):
+    code = "{{ 7 * 7 }} {% include 'x' %} {{ cycler.__init__.__globals__ }}"
+    task = load(f'question: "Q {code}"\nlabels:\n  "A {code}": "D {code}"\n  B: other\n')
+    prompt = " ".join(message.content for message in PromptClassifier(task, model=scripted()).render(f"T {code}"))
+    assert all(f"{place} {code}" in prompt for place in "QADT")
+
+
+def test_descriptions_in_two_places_are_all_kept(load):
+    task = load("question: Q\nlabels: {A: one, B: ''}\ndescriptions: {B: two}\n")
+    assert task.descriptions == {"A": "one", "B": "two"}
+
+
+def test_null_is_nothing_where_a_value_may_be_left_out(load):
+    example = "{inputs: {text: T}, labels: [A], reasoning: null}"
+    task = load(f"question: Q\nlabels: {{A: ~, B: null}}\ndefault: null\nexamples: [{example}]\n")
+    assert (task.default, task.examples[0].reasoning, task.descriptions) == (None, None, {})
+    assert load("question: Q\nlabels: [A, null]\ndefault: null\n").fallback == "null"
+
+
 def test_an_unknown_name_lists_the_known():
     with pytest.raises(PromptError, match=r"no task 'unfair'.*unfair_tos"):
         Task.load("unfair")

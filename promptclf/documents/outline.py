@@ -11,6 +11,7 @@ from promptclf.documents.pieces import Piece
 from promptclf.documents.wording import continues_list, stops
 
 _MAX_DEPTH = 10
+_LONGEST_HEADING = 300  # characters: every clause and finding under a heading may repeat it
 _NUMBERED = ("division", "decimal", "1.")
 _PREAMBLE_END = re.compile(
     r"(?i)\bagree[ds]?\b[^.]{0,60}(?:follow|terms)|\b(?:parties|therefore)\b.*\bagree|witnesseth"
@@ -63,7 +64,7 @@ class Outline:
             if (lead_in or long) and kind != "signature" and self._is_item(piece, following):
                 kind = "sentence"
             elif kind == "heading":
-                node.heading = piece.plain.rstrip(".:-–— ") or None
+                node.heading = _heading(piece) or None
         elif kind == "heading":
             self._head(piece, span[0], following)
         self._has_prose |= kind == "sentence"
@@ -116,7 +117,7 @@ class Outline:
 
     def _head(self, piece: Piece, start: int, following: Piece | None) -> None:
         """Place a heading that has no number."""
-        heading = piece.plain.rstrip(".:-–— ")
+        heading = _heading(piece)
         is_name = re.match(r'[\w"“]', heading)  # unlike a form's "[ x ] Monthly" or "{date}"
         introduces = following and (following.kind == "sentence" or following.marker or starts_option(following.plain))
         if self._open and self._last and self._last[0].marker and not self._last[0].plain:
@@ -193,3 +194,8 @@ class Outline:
         self._numbered |= node.number is not None
         self._nodes.append(node)
         return node
+
+
+def _heading(piece: Piece) -> str:
+    words = piece.plain.rstrip(".:-–— ")
+    return words if len(words) <= _LONGEST_HEADING else f"{words[: _LONGEST_HEADING - 1]}…"

@@ -112,3 +112,9 @@ def test_markdown_lists_are_numbered_as_they_are_shown():
     contract = parse_contract(text, markdown=True)
     assert [clause.section for clause in contract.clauses] == ["1", "2", "2.1", "2.2", "3"]
     assert contract.clauses[0].plain == "Buyer shall pay five."
+
+
+def test_a_long_heading_is_not_repeated_whole_under_it():
+    contract = parse_contract("# " + "Fees " * 1000 + "\n\nBuyer shall pay.", markdown=True)
+    assert [len(clause.section) for clause in contract.clauses] == [300, 300]
+    assert contract.clauses[0].plain.count("Fees") == 1000
