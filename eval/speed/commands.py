@@ -45,8 +45,8 @@ def jobs(folder: Path, size: float, seed: int) -> dict[str, tuple[Callable[[], o
     contract.write_text(" ".join("\n\n".join(contracts(WORDS, seed)).split(" ")[: int(WORDS * size)]), "utf-8")
     rows = Random(seed).sample(data.split("train"), int(ROWS * size))
     table, results = write_rows(folder / "rows.jsonl", ["text"], rows), folder / "bench" / "results.json"
-    config = {"data": str(table), "task": "unfair_tos", "folds": 2, "systems": {"svm": {"baseline": "tfidf_svm"}}}
-    bench(config, results.parent)
+    systems = {"svm": {"baseline": "tfidf_svm"}}
+    bench({"data": {"table": str(table), "task": "unfair_tos"}, "folds": 2, "systems": systems}, results.parent)
     texts, labels = [row.fields[0] for row in rows], [row.labels for row in rows]
     return {
         "reading": (lambda: read_contract(contract), ["clauses", contract]),
