@@ -85,7 +85,7 @@ def _read(path: Path) -> str:
         raise SettingError(f"{path} is over the limit of {MAX_BYTES // 1000} kB.")
     if path.suffix.lower() in _NOT_PLAIN or (text := text_of(data)) is None:
         raise SettingError(f"{path} is not a plain checklist: save it as UTF-8 text, a statement a line, or as YAML.")
-    return text
+    return text.replace("\xa0", " ")  # as in text from a web page, which YAML takes for no space
 
 
 def _statement(place: str, text: str, name: str | None = None, expected: Sequence[str] = (ENTAILMENT,)) -> Statement:

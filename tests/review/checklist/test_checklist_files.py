@@ -98,6 +98,11 @@ def test_a_mistake_is_named(loaded, name, text, message):
         loaded(text, name)
 
 
+def test_a_no_break_space_is_a_space(tmp_path):
+    (path := tmp_path / "a.yaml").write_text("Cap:\n  statement:\xa0It is capped.\n  expect: no", "utf-8")
+    assert [(s.text, s.expected) for s in load(path).statements] == [("It is capped.", ("Contradiction",))]
+
+
 def test_a_yaml_tag_runs_no_code(tmp_path):
     (path := tmp_path / "a.yaml").write_text(f"- !!python/object/apply:os.system ['touch {tmp_path / 'ran'}']")
     assert load(path).statements[0].text.startswith("touch") and not (tmp_path / "ran").exists()
