@@ -93,8 +93,8 @@ def test_a_good_model_mends_the_doubtful_rows_within_the_budget(task, judge):
     texts, labels = clauses(task, 300, 1)
     fitted = cascade(task, judge, budget=0.25)
     assert fitted.score(texts, labels) > cascade(task, budget=0).score(texts, labels) + 0.02
-    assert 0.14 < np.mean([p.asked_llm for p in fitted.classify(texts)]) < 0.29
-    assert 0.2 < fitted.expected_share_ < 0.25
+    assert 0.12 < np.mean([p.asked_llm for p in fitted.classify(texts)]) < 0.25
+    assert 0.18 < fitted.expected_share_ < 0.25
 
 
 @pytest.mark.parametrize("multi_label", [False, True])
@@ -181,7 +181,7 @@ def test_ties_never_overrun_a_budget():
 def test_a_budget_holds_for_new_rows_and_is_not_wasted(rows, budget):
     random = np.random.default_rng(0)  # a margin is uniform, so a band's reach is the share of new rows in it
     shares = np.array([Band.for_budget(random.random((rows, 1)), budget).high for _ in range(300)])
-    assert (shares <= budget).mean() > 0.85 and shares.mean() > budget / 3
+    assert (shares <= budget).mean() > 0.96 and shares.mean() > budget / 6
 
 
 def test_held_out_rows_score_as_new_ones_do_though_each_has_words_of_its_own():

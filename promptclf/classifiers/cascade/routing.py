@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import betaincinv, logit, ndtri
+from scipy.special import betaincinv, logit
 
 from promptclf.classifiers.supervised.data import Floats, Positions, Truth
 from promptclf.errors import SettingError
@@ -12,8 +12,8 @@ from promptclf.prompting.thresholds import highest
 from promptclf.task import Task
 
 FLOOR = 1e-9
-CONFIDENCE = 0.9  # with which a budget, a precision or a recall is held
-CAUTION = float(ndtri(CONFIDENCE))  # the same in standard errors
+CAUTION = 1.28  # standard errors: a precision or recall is held with 90% confidence
+CONFIDENCE = 0.99  # with which a budget is held. It takes rows to be independent, which one contract's are not
 
 
 def log_odds(probabilities: Floats, multi_label: bool) -> Floats:
