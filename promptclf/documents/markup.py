@@ -15,9 +15,13 @@ _HIDDEN = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _LINK = re.compile(r"!?\[(?P<words>[^\[\]]{1,300})\]\((?:[^()\s]|\([^()\s]{0,50}\)){1,500}+(?: \"[^\"\n]{0,200}\")?\)")
-_IN_PARAGRAPH = r"(?:.|\n(?! *\n)){1,2000}?"
+# The words end before the paragraph does, and before the same mark opens again.
 _EMPHASIS = [
-    re.compile(rf"(?<![\\*_{word}])({mark})(?P<words>(?![\s*_\]]){_IN_PARAGRAPH})(?<![\s\\\[])\1(?![*_{word}])")
+    re.compile(
+        rf"""(?<![\\*_{word}]) {mark} (?![\s*_\]])
+        (?P<words> (?: (?!\n[ ]*\n | \s{mark}[^\s*_]) . ){{1,2000}}? ) (?<![\s\\\[]) {mark} (?![*_{word}])""",
+        re.DOTALL | re.VERBOSE,
+    )
     for mark, word in [(r"\*{3}", ""), (r"\*\*", ""), (r"\*", r"\w"), ("__", r"\w"), ("_", r"\w")]
 ]
 

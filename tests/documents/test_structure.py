@@ -118,3 +118,10 @@ def test_a_long_heading_is_not_repeated_whole_under_it():
     contract = parse_contract("# " + "Fees " * 1000 + "\n\nBuyer shall pay.", markdown=True)
     assert [len(clause.section) for clause in contract.clauses] == [300, 300]
     assert contract.clauses[0].plain.count("Fees") == 1000
+
+
+def test_a_lone_asterisk_in_markdown_pairs_with_no_later_one():
+    text = "Fees *net of tax are due *at once*.\n\nPrices *may change.\n\nBuyer shall pay the price*."
+    assert [clause.plain for clause in parse_contract(text, markdown=True).clauses] == [
+        *("Fees *net of tax are due at once.", "Prices *may change.", "Buyer shall pay the price*."),
+    ]

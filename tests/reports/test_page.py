@@ -291,7 +291,7 @@ def test_overlapping_marks_cover_exactly_their_words(seed):
     text = "".join(rng.choices(["word ", "Next. ", "\n", "\n\n", "(a) ", "😀"], k=200))
     spans = [sorted(rng.sample(range(len(text) + 1), 2)) for _ in range(30)]
     marks = [Mark(*span, "concern", Card(None, n, "", False), f"p{n}") for n, span in enumerate(spans)]
-    pieces = [piece for paragraph in paragraphs(text, marks) for piece in paragraph.pieces]
+    pieces = [piece for paragraph in paragraphs(text, marks, set()) for piece in paragraph.pieces]
     assert "".join(piece.text for piece in pieces) == text
     for mark in marks:
         assert "".join(p.text for p in pieces if mark.anchor in p.anchors.split()) == text[mark.start : mark.end]
