@@ -82,6 +82,9 @@ def read_yaml(path: Path) -> tuple[dict[str, Any], Callable[[Place], int]]:
         fields = convert(root, ())
     except yaml.MarkedYAMLError as error:
         problem = "YAML takes spaces here, not a tab" if "'\\t'" in str(error.problem) else str(error.problem)
+        if ":\xa0" in source:
+            line = source.count("\n", 0, source.index(":\xa0")) + 1
+            raise fail(line, "a no-break space follows the colon: type an ordinary one") from None
         raise fail(error.problem_mark.line + 1 if error.problem_mark else 1, problem) from None
     except yaml.reader.ReaderError as error:
         raise fail(source.count("\n", 0, error.position) + 1, error.reason) from None

@@ -29,9 +29,11 @@ from promptclf.reports import workbooks
 from promptclf.reports.benchmark import explorer
 from promptclf.retrieval import ranking
 from promptclf.retrieval.stored import index
+from promptclf.review import lead_ins
 from promptclf.review.checklist import statements
-from promptclf.review.conflicts import norms
-from promptclf.review.obligations import cast, check
+from promptclf.review.conflicts import citations
+from promptclf.review.conflicts.norms import MAX_COMPARED
+from promptclf.review.obligations import cast, check, norms
 
 PAGE = Path(__file__).parents[1] / "docs" / "limits.md"
 
@@ -79,7 +81,10 @@ REFUSED = {
 }
 OTHERS = {
     "A prompt and its reply, on a local model": local.MAX_LENGTH,
-    "A sentence that is compared for conflicts": norms.MAX_COMPARED,
+    "A sentence or definition that is compared for conflicts": MAX_COMPARED,
+    "A section whose cited items are checked": citations.LONGEST,
+    "A lead-in, as its items are read with it": lead_ins.MAX_LEAD_IN,
+    "What is read after one verb, for an obligation": norms.MAX_CLAUSE,
     "The parties that obligations are found for": cast.MAX_PARTIES,
     "The deadlines of one obligation": check.MAX_DEADLINES,
     "A cell of a report's workbook": workbooks.MAX_CHARACTERS,

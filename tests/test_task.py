@@ -48,6 +48,7 @@ def test_a_task_survives_a_round_trip_and_a_clone():
         ("question: Q\nshares:\n  Yes: 7\n", "line 3: shares.Yes"),
         ("question: Q\nexamples:\n  - inputs: {text: T}\n    labels: [Maybe]\n", "line 4: .* not a label"),
         ("question: &q Q\nname: *q\n", "line 2: aliases"),
+        ("question:\xa0Q\nlabels: [A, B]\n", "line 1: a no-break space"),
         ("- A\n", "line 1"),
         ("question: Q\nlabels: " + "[" * 5000, "line"),
     ],
