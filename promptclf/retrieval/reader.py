@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import softmax
 from tokenizers import ByteLevelBPETokenizer
 
+from promptclf.models.damage import loading
 from promptclf.models.hub import hub_file
 from promptclf.retrieval.layers import Layers, Matrix
 
@@ -93,6 +94,7 @@ def _attend(*projections: Matrix) -> Matrix:
 
 
 @cache
+@loading(REPO)
 def reader() -> Reader:
     """The process's one reader."""
     return Reader()

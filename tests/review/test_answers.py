@@ -1,5 +1,7 @@
 """The retrieval stage, on the example contract. The passages are spans that CUAD's experts marked in it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -13,6 +15,7 @@ from promptclf.retrieval.reader import REPO, REVISION, reader
 from promptclf.review import Question
 from promptclf.review.ambiguity.answers import check_answers
 from promptclf.review.ambiguity.evidence import EvidenceFinder
+from promptclf.review.ambiguity.probe import best_answer
 from promptclf.review.ambiguity.sentences import Sentence
 from promptclf.review.context import ReviewContext
 from promptclf.review.passages import PASSAGE_WORDS, short_passages
@@ -81,11 +84,11 @@ def test_a_definition_settles_a_vague_phrase(scripted, definition, answered):
     ],
 )
 def test_a_rule_s_question_is_answered_only_by_a_passage_on_the_same_act(scripted, other, answered):
-    sentence, model = "Supplier shall promptly replace defective goods.", scripted(yes=0.99)
+    sentence, model = "Supplier shall promptly replace defective goods.", scripted(yes=0)
     model.identity = DEFAULT_REPO.partition("/")[2]
     [finding] = AmbiguityDetector(model).assess(parse_contract(f"1. {sentence}\n2. {other}"), [sentence])
     assert [span.text for question in finding.questions for span in question.evidence] == [f"2. {other}"] * answered
-    assert finding.label == ("answered" if answered else "ambiguous")
+    assert (finding.label, model.asked) == ("answered" if answered else "ambiguous", [])
 
 
 def test_definitions_and_cited_sections_are_searched():
@@ -100,6 +103,16 @@ def test_definitions_and_cited_sections_are_searched():
     )
     assert found[0].own
     assert {'"Zone" means Peru.', "A statement falls due each Friday."} <= {c.passage.text for c in found}
+
+
+def test_a_passage_loses_by_how_far_it_lags_behind_its_rivals():
+    text = "1. The deposit is due in good time.\n2. The deposit is due on 1 May.\n3. The rent is due on 1 June."
+    contract = parse_contract(text)
+    sentence = Sentence.given(contract, "The deposit is due in good time.")
+    _, deposit, rent = EvidenceFinder(ReviewContext(contract)).candidates("When is the deposit due?", sentence)
+    assert deposit.lag == pytest.approx(0, abs=1e-6) and rent.lag > 0.1
+    assert best_answer([deposit], "")[1] > best_answer([replace(deposit, lag=0.2)], "")[1] > 0
+    assert best_answer([replace(deposit, lag=1)], "") == (None, 0)
 
 
 def test_the_reader_matches_transformers():

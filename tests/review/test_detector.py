@@ -51,6 +51,13 @@ def test_only_vague_sentences_are_flagged_best_first():
     assert {(f.stage, f.tier, f.ambiguous) for f in findings} == {("scorer", "high", True)}
 
 
+def test_a_form_s_value_is_not_flagged_unless_it_has_a_cue():
+    values = ["Joint development of diagnostic platform technology", "Reasonable support for the platform technology"]
+    contract = parse_contract("\n\n".join(f"Buyer shall pay $5.\n\n{value}" for value in values))
+    flagged = {finding.text for finding in AmbiguityDetector(top=0, recall=1).detect(contract)}
+    assert flagged & set(values) == {values[1]}
+
+
 def test_top_limits_what_the_model_reads(scripted):
     model = scripted()
     review = review_contract(CONTRACT, "ambiguity", model=model, top=1)

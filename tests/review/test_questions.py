@@ -51,10 +51,11 @@ from promptclf.review.results import Question
             "present or former tenants.",
             ["Within how many days must Agent send Owner all letters, notes and files relating to the Flats?"],
         ),
-        (
-            "It recovers reasonable legal fees.",
-            ["What cap or hourly rates apply to “reasonable legal fees”, and who settles a dispute about the amount?"],
-        ),
+        ("It recovers reasonable legal fees.", []),
+        ("Each party shall do such further acts as may be reasonably necessary to effect this Agreement.", []),
+        ("Promptly after closing, Buyer shall pay the broker.", ["Within how many days must Buyer pay the broker?"]),
+        ("Acme, Inc. will promptly notify Owner.", ["Within how many days must Acme, Inc. notify Owner?"]),
+        ("Owner may audit the books.", ["How often, and on how many days' notice, may Owner audit the books?"]),
         (
             "The loser shall promptly pay reasonable attorneys' fees.",
             ["Within how many days must the loser pay reasonable attorneys' fees?"],
@@ -65,6 +66,20 @@ from promptclf.review.results import Question
 )
 def test_rules_ask_for_the_missing_detail_and_pass_over_terms_of_art(sentence, questions):
     assert [asked.question for asked in ask_by_rule(sentence)] == questions
+
+
+@pytest.mark.parametrize(
+    ("sentence", "quote"),
+    [
+        ("Leave, which shall be promptly granted and not unreasonably withheld, except so.", "unreasonably withheld"),
+        (
+            "Leave, which shall be promptly granted for any known or likely flaw or fault in any one of the Goods.",
+            "fault …",
+        ),
+    ],
+)
+def test_a_quote_does_not_end_in_mid_phrase(sentence, quote):
+    assert f"{quote}”" in ask_by_rule(sentence)[0].question
 
 
 def test_a_list_item_takes_its_subject_from_its_lead_in():

@@ -1,6 +1,6 @@
 """Stage 2 of ConRAP: each question is put to the contract, and set aside if the contract answers it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,14 +10,17 @@ from promptclf.retrieval import PassageIndex, stems
 from promptclf.review.ambiguity.definitions import defining
 from promptclf.review.ambiguity.evidence import Candidate, EvidenceFinder
 from promptclf.review.ambiguity.probe import best_answer
+from promptclf.review.ambiguity.questions import is_default
 from promptclf.review.ambiguity.sentences import Sentence
 from promptclf.review.context import ReviewContext
 from promptclf.review.passages import Passage, chunks
 from promptclf.review.results import Question
 from promptclf.review.spans import span_at
 
+# Setting an open question aside is the worse error.
+LEAST_CHANCE_ALONE = 0.75  # by the probe, if no language model is asked
 LEAST_CHANCE = 0.4  # by the probe, for the language model to be asked
-LEAST_ODDS = 1.5  # the probe's odds times the model's. Setting an open question aside is the worse error
+LEAST_ODDS = 1.5  # the probe's odds times the model's
 PUBLISHED_CHUNKS = 4
 
 
@@ -33,7 +36,10 @@ class _Claim:
 
 
 def check_answers(context: ReviewContext, sentences: Sequence[Sentence]) -> None:
-    """A definition settles some questions. The rest are put to a search, the reader and the model."""
+    """A definition settles some questions. The rest are put to a search and the reader, and then to the model.
+
+    The default model is not asked: it takes seconds a passage, and a higher bar for the probe does as well.
+    """
     asked = []
     for sentence in sentences:
         for question in sentence.finding.questions:
@@ -41,19 +47,23 @@ def check_answers(context: ReviewContext, sentences: Sequence[Sentence]) -> None
                 question.answered, question.evidence = True, [definition]
             else:
                 asked.append((sentence, question))
-    if asked:
-        _set_aside(context, _claims(context, asked))
+    if not asked:
+        return
+    alone = context.model is None or is_default(context.model)
+    claims = _claims(context, asked, LEAST_CHANCE_ALONE if alone else LEAST_CHANCE)
+    for claim in claims if alone else _upheld(context, claims):
+        _set_aside(context, claim)
 
 
-def _claims(context: ReviewContext, asked: list[tuple[Sentence, Question]]) -> list[_Claim]:
-    """The reader looks at a few short passages, and the language model only at the one that seems to answer."""
+def _claims(context: ReviewContext, asked: list[tuple[Sentence, Question]], least: float) -> list[_Claim]:
+    """The reader looks at a few short passages for each question. The likeliest needs a chance of `least`."""
     context.progress("Searching the contract", 0, len(asked))
     finder, claims = EvidenceFinder(context), []
     for done, (sentence, question) in enumerate(asked, 1):
         phrase = question.phrase.text if question.phrase else ""
         candidates = [c for c in finder.candidates(question.text, sentence) if _could_answer(c, sentence)]
         best, chance = best_answer(candidates, phrase)
-        if best and chance >= LEAST_CHANCE:
+        if best and chance >= least:
             prompt = render("ambiguity/answered", passage=best.passage.in_context, question=question.text)
             claims.append(_Claim(sentence, question, [best.passage], prompt, chance / (1 - chance) / LEAST_ODDS))
         context.progress("Searching the contract", done, len(asked))
@@ -78,11 +88,13 @@ def check_answers_as_published(context: ReviewContext, sentences: Sequence[Sente
         found = [pieces[position] for position in ranking]
         prompt = render("ambiguity/answered_in_chunks", chunks=[piece.text for piece in found], question=question.text)
         claims.append(_Claim(sentence, question, found, prompt))
-    _set_aside(context, claims)
+    for claim in _upheld(context, claims):
+        _set_aside(context, claim)
 
 
-def _set_aside(context: ReviewContext, claims: list[_Claim]) -> None:
-    model, documents, progress = context.model_for_attachments, context.documents, context.progress
+def _upheld(context: ReviewContext, claims: list[_Claim]) -> Iterator[_Claim]:
+    """Those that the language model agrees with. A failed request fails its sentence."""
+    model, progress = context.model_for_attachments, context.progress
     assert model is not None
     decisions = [Decision(claim.prompt, ["Yes", "No"]) for claim in claims]
     for claim, reply in zip(claims, model.decide(decisions, partial(progress, "Checking answers")), strict=True):
@@ -91,7 +103,11 @@ def _set_aside(context: ReviewContext, claims: list[_Claim]) -> None:
             continue
         yes = reply.probabilities["Yes"] if reply.probabilities else float(reply.text == "Yes")
         if claim.odds * yes >= 1 - yes:
-            claim.question.answered = True
-            claim.question.evidence = [
-                span_at(documents[p.document], p.start, p.end, p.document) for p in claim.passages
-            ]
+            yield claim
+
+
+def _set_aside(context: ReviewContext, claim: _Claim) -> None:
+    claim.question.answered = True
+    claim.question.evidence = [
+        span_at(context.documents[p.document], p.start, p.end, p.document) for p in claim.passages
+    ]

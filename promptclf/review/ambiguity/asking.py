@@ -41,9 +41,9 @@ class Asked:
 
 def ask_by_rule(sentence: str, lead_in: str = "") -> list[Asked]:
     """The most pressing questions first."""
-    asked, taken = dict[str, Asked](), list[range]()
+    asked, taken, whole = dict[str, Asked](), list[range](), f"{lead_in} {sentence}"
     for rule in _rules():
-        if (rule.spare and asked) or rule.why in asked or (rule.only and not rule.only.search(sentence)):
+        if (rule.spare and asked) or rule.why in asked or (rule.only and not rule.only.search(whole)):
             continue
         for found in (found for pattern in rule.find for found in pattern.finditer(sentence)):
             start, end = found.span("it" if "it" in found.groupdict() else 0)

@@ -9,27 +9,30 @@ _ITEM = r" (?!(?:and|or|in|at|if|which|including|upon|as)\b)[\w'’-]+(?: [\w-]+
 _LAST_COMMA = re.compile(rf"(,{_ITEM}),(?= (?:and|or|and/or) )")
 BREAK = re.compile(
     r";|:(?!\d)|\.(?!\S)(?<!Inc\.)(?<!\.[A-Z]\.)"
-    rf"|,(?!\d|(?:{_ITEM},){{0,4}}{_ITEM},? (?:and|or|and/or) )"  # not a comma between short items
+    rf"|,(?!\d| (?:Inc|LLC|Ltd|\d{{4}})\b|(?:{_ITEM},){{0,4}}{_ITEM},? (?:and|or|and/or) )"  # not in a list
     r"|\s\((?!\$?\d[\d,.%]*\))|(?<![\d%])(?<!\(s)\)"  # nor the brackets in "ten (10) days"
     r"|(?<=\s)(?:provided,? (?:that|however)|unless|except|in order|so (?:that|as)|but|including|as soon as"
     r"|(?:to|for|in|under) which|to the extent"
     r"|(?:and|or) (?:that )?(?:the |each |it )?(?:[A-Z]\w* ){0,2}(?:shall|will|may|must|agrees))\b"
 )
 LOOSE = re.compile(  # a stretch cannot end on these
-    r"(?i)and|or|and/or|if|following|to|in|into|on|at|by|for|from|with\w*|under|upon|as|that|after|of|the|(?-i:a)|an|any|all"
-    r"|its|their|this|these|such|is|are|be|been|which|except|unless|not|than|prior|pursuant|subject|set|forth"
-    r"|connection|respect|accordance|compliance|shall|will|must|may|have|has|then|each|other|event|but"
+    r"(?i)and|or|and/or|if|following|to|in|into|on|at|by|for|from|with|under|upon|as|that|after|of|the|(?-i:a)|an|any|all"
+    r"|within|without|its|their|this|these|such|is|are|be|been|which|except|unless|not|than|prior|pursuant|subject|set|forth"
+    r"|connection|respect|accordance|compliance|shall|will|must|may|have|has|then|each|other|event|but|who|said"
 )
 _JOINT = re.compile(  # and it can be cut before these
     r"(?:in|on|at|by|for|from|with|within|without|under|upon|during|after|before|prior|pursuant|which|who|as|if|when"
-    r"|where|regarding|concerning|relat(?:ing|ed)|arising|throughout|through|against|(?:and|or) to)\b"
+    r"|where|regarding|concerning|relat(?:ing|ed)|arising|resulting|throughout|through|against|(?:and|or) to)\b"
 )
-_DANGLING = re.compile(r"[a-z]+(?:[^e]ed|ly)|arising|relating|made|given|held|due|necessary|available|applicable")
+_DANGLING = re.compile(
+    r"[a-z]+(?:[^e]ed|ly)|arising|relating|resulting|made|given|held|due|necessary|available|applicable"
+)
 _INNER = re.compile(r"\b(?:that|whether|what|how|which|who|if|when)\b")  # opens a clause whose verb a cut may lose
 _RUNS_ON = re.compile(r",(?! *(?:which|provided|including|but|at|unless|except|if|subject|and|in|with|upon|as)\b)")
+_GOES_ON = re.compile(r" (?:so as|in order|to the extent|\(\w{1,3}\))(?= )")  # breaks that would leave a phrase bare
 _OPENER = re.compile(r"the|an?|any|all|such|its|each|to|shall|will|may|must")
-_ENDS = ("to", "and", "or", "that", "because", "then")
-_IDLE = re.compile(r"(?i)and|or|and/or|but|that|which|then|\W+|[\d.]+|\w\.|\(?\w{1,3}\)")
+_ENDS = re.compile(r"to|and|or|that|because|then|is|are|shall|will|must|may|sufficient|needed|[a-z]+[^e]ed")
+_IDLE = re.compile(r"(?i)and|or|and/or|but|that|which|case|then|\W+|[\d.]+|\w\.|\(?\w{1,3}\)")
 
 
 def head(text: str) -> str | None:
@@ -51,7 +54,7 @@ def head(text: str) -> str | None:
 def complement(after: str) -> str:
     """The words that complete a phrase, as " of the assets" does "a significant part"."""
     words = _tail(after.partition(", ")[0], SIDE).removesuffix(" …").split(" ") if after.startswith(" ") else []
-    ends = (at for at, word in enumerate(words) if _JOINT.fullmatch(word) or word in _ENDS or (word == "a" and at > 2))
+    ends = (at for at, w in enumerate(words) if _JOINT.fullmatch(w) or _ENDS.fullmatch(w) or (w == "a" and at > 2))
     return _trimmed(words[: next((at for at in ends if at > 2 or words[at] not in ("in", "with")), None)])
 
 
@@ -63,6 +66,9 @@ def quotation(before: str, phrase: str, after: str) -> str:
     if len(BREAK.split(before)[-1].split()) < 4 and len(rest.split()) > 2:
         phrase, after = f"{phrase},{rest}", ""  # an aside, such as "if necessary"
     tail = _tail(after, SIDE + 2)
+    if not tail and (goes_on := _GOES_ON.match(after)):
+        phrase, after = phrase + goes_on[0], after[goes_on.end() :]
+        tail = _tail(after, SIDE)
     starts = [0, *(edge.end() for edge in BREAK.finditer(before))]
     lead = before[next((at for at in reversed(starts) if len((before[at:] + tail).split()) > 4), 0) :]
     words, cut = lead.split(), ""
@@ -72,17 +78,21 @@ def quotation(before: str, phrase: str, after: str) -> str:
     while words and _IDLE.fullmatch(words[0]):
         words.pop(0)
     lead = " ".join(words) + " " * (bool(words) and lead.endswith(" "))
-    if lead.count("(") != lead.count(")"):
+    tail, unclosed = tail if len(words) < SIDE else _tail(after, SIDE - 2), lead.count("(") - lead.count(")")
+    if unclosed == 1 and after.startswith(f"{tail})"):
+        tail += ")"
+    elif unclosed:
         lead, cut = re.split(r"[()] ?", lead)[-1], "… "
-    return cut + lead + phrase + (tail if len(words) < SIDE else _tail(after, SIDE - 2))
+    return cut + lead + phrase + tail
 
 
 def _tail(after: str, most: int) -> str:
+    """The rest of the clause. A long one is cut at its last joint within `most` words, or else at the next."""
     words = BREAK.split(after, maxsplit=1)[0].rstrip().split(" ")
-    if len(words) <= most + 3:
-        return _trimmed(words)
-    joints = [at for at in range(3, most + 2) if _JOINT.match(words[at]) or words[at] in ("and", "or", "that")]
-    return _trimmed(words[: joints[-1] if joints else most + 3]) + " …"
+    joints = [at for at in range(3, min(len(words), 2 * most + 2)) if _JOINT.fullmatch(words[at])]
+    near = [at for at in joints if at <= most + 1]
+    end = near[-1] if near else min(joints, default=2 * most + 2)
+    return _trimmed(words) if len(words) <= max(end, most + 3) else _trimmed(words[:end]) + " …"
 
 
 def _trimmed(words: list[str]) -> str:

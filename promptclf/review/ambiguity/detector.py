@@ -16,7 +16,7 @@ from promptclf.review.ambiguity.labels import read_decisions, truths
 from promptclf.review.ambiguity.merging import merge_across
 from promptclf.review.ambiguity.questions import write_questions
 from promptclf.review.ambiguity.scorer import Scorer, shipped_scorer
-from promptclf.review.ambiguity.sentences import Sentence, reviewable
+from promptclf.review.ambiguity.sentences import Sentence, is_scrap, reviewable
 from promptclf.review.ambiguity.verdicts import give_verdicts
 from promptclf.review.check import Check, Outcome
 from promptclf.review.context import ReviewContext
@@ -106,7 +106,8 @@ class AmbiguityDetector(Check):
         return self.run(self.context(contract, attachments)).findings
 
     def run(self, context: ReviewContext) -> Outcome:
-        findings = self._run(context, reviewable(context.contract), self.top)
+        sentences = [s for s in reviewable(context.contract) if self.method != "staged" or not is_scrap(s)]
+        findings = self._run(context, sentences, self.top)
         read = Counter(finding.stage for finding in findings)
         read["attributes"] += read["retrieval"]
         read["scorer"] = len(findings) if self.method == "staged" else 0

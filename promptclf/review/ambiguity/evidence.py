@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from promptclf.documents import Contract, Definition, Section
 from promptclf.documents.parts import overlapping
 from promptclf.retrieval import embedder, fuse
@@ -23,6 +25,8 @@ class Candidate:
     defines: bool
     """The passage defines a term that the question uses."""
     similarity: float
+    lag: float
+    """How much nearer other passages are: the gap to the question's nearest, plus that to the sentence's."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,9 @@ class EvidenceFinder:
     def candidates(self, question: str, sentence: Sentence | None) -> list[Candidate]:
         """The sentence itself; then the best by meaning, by BM25, and by what the question and sentence link to."""
         main, finding = self._documents[0], sentence.finding if sentence else None
-        similarity = self._index.vectors @ embedder().embed([question])[0]
+        vectors = embedder().embed([question, sentence.plain if sentence else question])
+        nearness = vectors @ self._index.vectors.T
+        similarity = nearness[0]
         definitions = [document.within(document.contract.terms_in(question)) for document in self._documents]
         citing = f"{question} {sentence.plain if sentence else ''}"
         sections = main.contract.cited_by(citing)
@@ -65,11 +71,13 @@ class EvidenceFinder:
             """The nearest few of each document."""
             return [p for group in groups for p in sorted(group, key=lambda position: -similarity[position])[:count]]
 
-        rankings = [*self._index.dense([question], _DEPTH), *self._index.lexical([question], _DEPTH)]
+        rankings = [*self._index.nearest(vectors[:1], _DEPTH), *self._index.lexical([question], _DEPTH)]
         rankings += [best(definitions, 2), best(cited, CANDIDATES), following]
         others = [position for position in fuse(rankings) if position not in own]
         linked = [position for position in best(definitions, 1) + best(cited, 1) if position not in own]
+        lag = np.delete(nearness, own, axis=1).max(axis=1, initial=0).sum() - nearness.sum(axis=0)
+        defining = {position for group in definitions for position in group}
         return [
-            Candidate(question, self._passages[p], p in own, any(p in d for d in definitions), float(similarity[p]))
+            Candidate(question, self._passages[p], p in own, p in defining, float(similarity[p]), float(lag[p]))
             for p in dict.fromkeys([*best([own], 1), *others[:CANDIDATES], *linked])
         ]

@@ -15,11 +15,13 @@ from promptclf.review.ambiguity.cues import find_cues
 from promptclf.review.ambiguity.evidence import Candidate
 
 SHIPPED = Path(__file__).with_name("probe.safetensors")
-LEAST_MARGIN = -6.0  # below it, the reader is sure that there is no answer
+# The probe sees one passage at a time, so its logit is moved by how the passage stands among its rivals.
+LEAD, LAG_WEIGHT = 0.5, 4.0
+MOST_LAG = 0.4  # a passage that lags further is not worth reading
 
 _WANTS_FIGURE = re.compile(
     r"how (?:long|much|many|often|quickly|soon|far|large)|^(?:\w+ )?when\b"
-    r"|^(?:\w+ )?what (?:\w+ ){0,4}(?:period|amount|number|deadline|percentage)|what is the deadline",
+    r"|^(?:\w+ )?what (?:(?!or )\w+ ){0,4}(?:period|amount|number|deadline|percentage)|what is the deadline",
     re.I,
 )
 _WANTS_NAME = re.compile(r"(?:\w+ )?(?:who|whom|whose|which|where)\b", re.I)
@@ -30,7 +32,7 @@ _FIGURE = re.compile(
     re.I,
 )
 _EVENT = re.compile(
-    r"\b(?:up)?on (?:the )?(?:signature|signing|execution|delivery|receipt|completion|acceptance)", re.I
+    r"\b(?:up)?on (?:the )?(?:signature|signing|execution|delivery|receipt|completion|acceptance)|\buntil\b", re.I
 )
 _CITATION = re.compile(r"\b(?:section|article|clause|paragraph|exhibit|schedule|annex|appendix)s? +[\w.()]+", re.I)
 
@@ -38,14 +40,13 @@ _CITATION = re.compile(r"\b(?:section|article|clause|paragraph|exhibit|schedule|
 def best_answer(candidates: Sequence[Candidate], phrase: str) -> tuple[Candidate | None, float]:
     """The candidate most likely to answer their common question about `phrase`, and its chance of doing so."""
     best, highest = None, 0.0
-    possible = [c for c in candidates if c.own or not _lacks_figure(c.question, c.passage.text)]
+    possible = [c for c in candidates if c.own or (c.lag <= MOST_LAG and not _lacks_figure(c.question, c.passage.text))]
     for candidate, reading in read(possible):
         if candidate.own:
             chance = _own_chance(candidate.question, phrase, reading)
-        elif reading.margin > LEAST_MARGIN:
-            chance = float(expit(features(candidate, reading) @ _weights()["weights"] + _weights()["bias"][0]))
         else:
-            chance = 0.0
+            logit = features(candidate, reading) @ _weights()["weights"] + _weights()["bias"][0]
+            chance = float(expit(logit + LEAD - LAG_WEIGHT * candidate.lag))
         if chance > highest:
             best, highest = candidate, chance
     return best, highest

@@ -20,7 +20,10 @@ from promptclf.review.spans import locate
 MOST_POINTS = 4
 TOKENS_A_POINT = 45
 
-_SMALL_MODEL = DEFAULT_REPO.partition("/")[2]
+
+def is_default(model: Model) -> bool:
+    """Whether this is the small default model, which rules and the reader outdo."""
+    return model.identity.startswith(DEFAULT_REPO.partition("/")[2])
 
 
 def write_questions(
@@ -30,7 +33,7 @@ def write_questions(
 
     The rules ask better questions than the default model, so it is only asked what a task leaves out.
     """
-    rules_first = guided and model.identity.startswith(_SMALL_MODEL)
+    rules_first = guided and is_default(model)
     for sentence in sentences:
         sentence.finding.stage = "attributes"
         sentence.finding.questions = _by_rule(contract, sentence) if rules_first else []

@@ -1,5 +1,6 @@
 """The sentences under review."""
 
+import re
 from dataclasses import dataclass, field
 
 from promptclf.documents import Clause, Contract
@@ -10,7 +11,9 @@ from promptclf.review.spans import locate
 
 LEAD_IN_WORDS = 60
 MIN_WORDS = 5  # unless it is a list item or has a cue, anything shorter is a table cell, a label or a redaction
+SCRAP_WORDS = 12
 _TAIL_WORDS = 5
+_OPERATIVE = re.compile(r"(?i)[.;:]\W*$|\b(?:shall|will|must|may|agrees?|is|are)\b")
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,12 @@ class Sentence:
             if clause.text.split() == words:
                 return cls.of(clause)
         return cls(_finding(text, span), " ".join(words))
+
+
+def is_scrap(sentence: Sentence) -> bool:
+    """A form's value or a table's cell: a few words with no lead-in, closing mark, verb of duty or cue."""
+    words = sentence.plain
+    return len(words.split()) <= SCRAP_WORDS and not (sentence.lead_in or _OPERATIVE.search(words) or find_cues(words))
 
 
 def _finding(text: str, at: Clause | Span) -> Finding:

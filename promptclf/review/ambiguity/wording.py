@@ -5,11 +5,14 @@ import re
 from promptclf.review.ambiguity.cutting import BREAK, LOOSE, MOST_WORDS, complement, head, quotation
 
 _MODAL = re.compile(r"\b(?:shall|will|must|may|(?:agree|undertake)s? to|(?:has|have|reserves) the right to)\b")
+_FRONTED = re.compile(rf" (?:after|following|upon) [^,;]+, ([^,;]+?{_MODAL.pattern} )")
 _ASIDE = re.compile(r"\s*\((?!\$?\d[\d,.%]*\))[^()]*\)")  # not the figure in "ten (10) days"
-_OPENING = re.compile(r".*(?:[,;:)]|\b(?:that(?! [Pp]arty)|then|if|but|when|where|event|case))\s")
+_OPENING = re.compile(
+    r".*(?:[;:)]|,(?! (?:Inc|LLC|Ltd)\b)|\b(?:that(?! [Pp]arty)|then|if|but|when|where|event|case))\s"
+)
 _NO_SUBJECT = re.compile(
     r"(?i)^(?:it|they|there|no|neither|nothing|and|or|in|upon|at|on|to|with|before|after)\b"
-    r"|\b(?:which|who|is|are|has|as$)\b"
+    r"|\b(?:which|who|is|are|has|as$|discretion|option)\b"
 )
 _ARTICLE = re.compile(r"^(?:The|Each|Either|Any|All|Such|This|These|Both|An?|Your?|We|One|Two|His|Her|Its|Our)\b")
 _TRYING = re.compile(r"^(?:then )?(?:use|make) .{0,40}?(?:efforts?|endeavou?rs) to ")
@@ -28,6 +31,8 @@ def fields(text: str, start: int, end: int, lead_in: str = "") -> dict[str, str]
     """
     phrase = text[start:end]
     found = {"it": phrase, "named": phrase + complement(text[end:]), "consent": "consent"}
+    if "approv" in text and "consent" not in text:
+        found["consent"] = "approval"
     found["where"] = quotation(text[:start], phrase, text[end:])
     before, after = _ASIDE.sub("", text[:start]), _ASIDE.sub("", text[end:])
     if consents := _CONSENT.findall(before) or _CONSENT.findall(after):
@@ -37,6 +42,8 @@ def fields(text: str, start: int, end: int, lead_in: str = "") -> dict[str, str]
         found["to"] = " ".join(purpose)
     if _OWNING.search(before) and (later := re.match(rf",? ({_MODAL.pattern})", after)):
         before, after = f"{_OWNING.sub('', before)} {later[1]} ", after[later.end() :]  # "A, in its discretion, may"
+    elif not before.rpartition(",")[2].strip() and not _MODAL.search(before) and (later := _FRONTED.match(after)):
+        before, after = later[1], f" {after[later.end() :]}"  # "Promptly after closing, A shall pay"
     elif not _MODAL.search(text) and re.search(rf"{_MODAL.pattern}\W*$", lead_in):  # "A shall: (a) Promptly pay"
         before, phrase = f"{lead_in.rstrip(':- ')} {before[:1].lower()}{before[1:]}", phrase.lower()
     return found | _retold(before, phrase, after)
@@ -88,9 +95,10 @@ def _action(between: str, phrase: str, after: str) -> str | None:
     elif re.search(r"(?:\band|\bor|[,;]) $", between) and re.search(r"(?:ly|forthwith)$", phrase):
         between = ""  # the phrase belongs to a later verb
     between = between.strip(" ,")
-    after = after if between else after.lstrip(", ")
+    after = after if between else after.lstrip(",: ")
     if BREAK.search(between) or re.search(r"\b(?:that|which|who|if|when|where|as|and|or)\b", between):
         return None
     if not between and (not after[:1].islower() or (LOOSE.fullmatch(after.partition(" ")[0]) and after[:3] != "be ")):
         return None
+    after = re.sub(r"^ and (?=in |with )", " ", after)  # "pay promptly and in full"
     return head(_TRYING.sub("", f"{between} {after}".lstrip())) if len(between.split()) < MOST_WORDS else None
