@@ -14,4 +14,4 @@ systems:
   cot: {ambiguity: cot, limit: 24}
   modified_cot: {ambiguity: modified_cot, limit: 24}
   attribute: {ambiguity: attribute, limit: 24}
-  conrap: {ambiguity: conrap, limit: 8} # a core takes five minutes a sentence
+  conrap: {ambiguity: conrap, limit: 24} # a core takes about five minutes a sentence
