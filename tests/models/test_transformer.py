@@ -268,3 +268,17 @@ def test_a_missing_extra_names_its_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(ModelError, match=r"promptclf\[train\], run: .* install .*torch"):
         load_model(f"transformers:{T5}")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"attn_implementation": "someone/kernel"},
+        {"text_config": {"_experts_implementation": {"": "someone/kernel"}}},
+        {"configuration_files": ["config.5.0.json"]},
+    ],
+)
+def test_a_config_cannot_name_a_kernel_to_fetch(settings, tmp_path):
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "gpt2"} | settings))
+    with pytest.raises(ModelError, match="may bring in code"):
+        load_model(f"transformers:{tmp_path}")

@@ -39,11 +39,11 @@ class Checkpoint:
         if (folder / CONFIG).is_file():
             stats = [(file.name, file.stat()) for file in sorted(folder.iterdir()) if file.is_file()]
             listing = json.dumps([(file, stat.st_size, stat.st_mtime_ns) for file, stat in stats])
-            return cls(str(folder), folder, hashlib.sha256(listing.encode()).hexdigest()[:40], on_hub=False)
+            return cls(str(folder), folder, hashlib.sha256(listing.encode()).hexdigest()[:40], on_hub=False)._checked()
         if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name):
             raise ModelError(f"{name!r} is neither a hub name of the form OWNER/REPO nor a folder with a {CONFIG}.")
         folder = hub_file(name, CONFIG).parent
-        return cls(name, folder, folder.name, on_hub=True)
+        return cls(name, folder, folder.name, on_hub=True)._checked()
 
     def fetch_tokeniser(self) -> None:
         if self.on_hub and not (self._has(TOKENISER_CONFIG) and self._has(*VOCABULARIES)):
@@ -59,6 +59,20 @@ class Checkpoint:
         if self.on_hub and not self._has(WEIGHTS):
             for shard in sorted(set(json.loads((self.folder / SHARD_INDEX).read_bytes())["weight_map"].values())):
                 hub_file(self.name, shard, self.version)
+
+    def _checked(self) -> Self:
+        try:
+            json.loads((self.folder / CONFIG).read_bytes(), object_hook=self._refuse_code)
+        except (ValueError, RecursionError) as error:
+            raise ModelError(f"Cannot load {self.name}: its {CONFIG} is not valid JSON.") from error
+        return self
+
+    def _refuse_code(self, settings: dict[str, object]) -> dict[str, object]:
+        """transformers fetches and runs a kernel that is named as OWNER/REPO, here or in a config that this names."""
+        for key, value in settings.items():
+            if key == "configuration_files" or ("implementation" in key and "/" in str(value)):
+                raise ModelError(f"Cannot load {self.name}: its {key} may bring in code, which is never run.")
+        return settings
 
     def _has(self, *alternatives: str) -> bool:
         return any((self.folder / file).is_file() for file in alternatives)
