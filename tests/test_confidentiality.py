@@ -23,9 +23,10 @@ CONTRACT = """1. Services. Zanzibar Ltd shall promptly deliver the goods in reas
 ROWS = {f"Zanzibar Ltd {act} {n}.": label for n in range(6) for act, label in [("pays", "Fees"), ("sues in", "Law")]}
 TABLE = "text,label\n" + "".join(f"{text},{label}\n" for text, label in ROWS.items())
 COMMANDS = """
-import sys
+import sys, warnings
 from promptclf.cli import app
 
+warnings.filterwarnings("error", category=EncodingWarning, module="promptclf")  # Windows' default is not UTF-8
 model = ["--model", "hf:HuggingFaceTB/SmolLM2-135M-Instruct", *sys.argv[1:]]
 for command in (
     ["review", "work/deal.txt", *model, "--top", "1", "--docx", "-o", "work/reviews"],
@@ -63,7 +64,7 @@ def test_once_the_models_are_fetched_nothing_connects_and_text_is_only_where_it_
         (folder / "deal.txt").write_text(CONTRACT)
         (folder / "rows.csv").write_text(TABLE)
         (folder / "bench.yaml").write_text("data: rows.csv\nfolds: 2\nsystems: {svm: {baseline: tfidf_svm}}\n")
-        command = [*before, sys.executable, "-c", COMMANDS, *options]
+        command = [*before, sys.executable, "-X", "warn_default_encoding", "-c", COMMANDS, *options]
         subprocess.run(command, cwd=folder.parent, env=os.environ | {"TMPDIR": str(folder.parent)}, check=True)
 
     def strays():

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,7 +18,6 @@ from promptclf.errors import ModelError
 from promptclf.models import AnswerStore, Decision, Message, load_model
 from promptclf.models.damage import check_seal, seal
 from promptclf.models.hub import hub_file
-from promptclf.retrieval import embedding, entailment, reader, relevance
 
 resource = pytest.importorskip("resource", reason="Windows has neither these limits nor these signals")
 
@@ -165,12 +165,16 @@ def test_a_model_that_is_made_again_gets_a_new_checksum(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "load"),
-    [(embedding, "embedder"), (reader, "reader"), (entailment, "cross_encoder"), (relevance, "relevance_model")],
-    ids=["embedder", "reader", "entailment", "relevance"],
+    ("name", "load"),
+    [
+        ("embedding", "embedder"),
+        ("reader", "reader"),
+        ("entailment", "cross_encoder"),
+        ("relevance", "relevance_model"),
+    ],
 )
-def test_a_damaged_download_names_the_folder_to_delete(module, load, tmp_path, monkeypatch):
-    folders = set()
+def test_a_damaged_download_names_the_folder_to_delete(name, load, tmp_path, monkeypatch):
+    module, folders = import_module(f"promptclf.retrieval.{name}"), set()
 
     def cut_short(repo, name, revision):
         whole = hub_file(repo, name, revision)
