@@ -36,7 +36,7 @@ class Prediction:
 def for_each_row(rows: Sequence[Fields], answers: dict[Fields, Prediction]) -> list[Prediction]:
     """From an answer for each distinct row. A repeat costs nothing."""
     unused = dict(answers)
-    return [unused.pop(row, None) or replace(answers[row], usage=Usage()) for row in rows]
+    return [unused.pop(row) if row in unused else replace(answers[row], usage=Usage()) for row in rows]
 
 
 class FailedRowsError(PromptclfError):

@@ -81,7 +81,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     def __copy__(self) -> Self:
         """Unlike a pickle, it keeps all."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
+        twin.__dict__.update(self.__dict__)
         return twin
 
     def __sklearn_tags__(self) -> Any:

@@ -47,7 +47,7 @@ def indicators(rows: Sequence[Sequence[str]], labels: Sequence[str]) -> NDArray[
 
 def names_of(flags: NDArray[Any], labels: Sequence[str]) -> list[list[str]]:
     """The inverse of `indicators`."""
-    return [[labels[column] for column in np.flatnonzero(row)] for row in flags]
+    return [[labels[column] for column in np.flatnonzero(row).tolist()] for row in flags]
 
 
 def read_targets(y: Any, task: Task) -> tuple[list[Labels], Coding]:

@@ -35,13 +35,13 @@ class Sandbox(ImmutableSandboxedEnvironment):
             loop.iter = _filtered(loop.iter, "_looped")
         for assignment in tree.find_all(nodes.Assign):
             assignment.node = _filtered(assignment.node, "_made")
-        return super().compile(tree.set_environment(self), name, filename, *more, **named)  # type: ignore[call-overload]
+        return super().compile(tree.set_environment(self), name, filename, *more, **named)
 
     def concat(self, parts: Iterable[str]) -> str:  # type: ignore[override]
         check_output(sum(map(len, parts := list(parts))))
         return "".join(parts)
 
-    def call(self, context: Context, function: Any, /, *arguments: Any, **named: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, function: Any, /, *arguments: Any, **named: Any) -> Any:
         _pay(_STEPS_A_CALL)
         _check_widths(*arguments)
         return super().call(context, function, *arguments, **named)
