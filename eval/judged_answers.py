@@ -59,8 +59,9 @@ def main() -> None:
         ("Judged answered, and set aside", truth & aside, truth),
         ("Judged open, and left open", ~truth & ~aside, ~truth),
     ]:
-        share = with_interval(lambda i, a=counted, b=among: a[i].sum() / b[i].sum(), contracts)
-        print(f"{name}: {counted.sum()} of {among.sum()}, {share}")
+        if among.any():
+            share = with_interval(lambda i, a=counted, b=among: a[i].sum() / b[i].sum(), contracts)
+            print(f"{name}: {counted.sum()} of {among.sum()}, {share}")
 
 
 if __name__ == "__main__":

@@ -111,7 +111,7 @@ def test_a_passage_loses_by_how_far_it_lags_behind_its_rivals():
     sentence = Sentence.given(contract, "The deposit is due in good time.")
     _, deposit, rent = EvidenceFinder(ReviewContext(contract)).candidates("When is the deposit due?", sentence)
     assert deposit.lag == pytest.approx(0, abs=1e-6) and rent.lag > 0.1
-    assert best_answer([deposit], "")[1] > best_answer([replace(deposit, lag=0.2)], "")[1] > 0
+    assert best_answer([deposit], "")[1] > best_answer([replace(deposit, lag=0.1)], "")[1] > 0
     assert best_answer([replace(deposit, lag=1)], "") == (None, 0)
 
 

@@ -18,6 +18,7 @@ from promptclf.review.results import Question
 from promptclf.review.spans import span_at
 
 # Setting an open question aside is the worse error.
+LEAST_CHANCE_BY_RULE = 0.9  # a rule asks what a vague phrase means, which a contract seldom says
 LEAST_CHANCE_ALONE = 0.75  # by the probe, if no language model is asked
 LEAST_CHANCE = 0.4  # by the probe, for the language model to be asked
 LEAST_ODDS = 1.5  # the probe's odds times the model's
@@ -63,7 +64,7 @@ def _claims(context: ReviewContext, asked: list[tuple[Sentence, Question]], leas
         phrase = question.phrase.text if question.phrase else ""
         candidates = [c for c in finder.candidates(question.text, sentence) if _could_answer(c, sentence)]
         best, chance = best_answer(candidates, phrase)
-        if best and chance >= least:
+        if best and chance >= (LEAST_CHANCE_BY_RULE if question.text in sentence.by_rule else least):
             prompt = render("ambiguity/answered", passage=best.passage.in_context, question=question.text)
             claims.append(_Claim(sentence, question, [best.passage], prompt, chance / (1 - chance) / LEAST_ODDS))
         context.progress("Searching the contract", done, len(asked))

@@ -55,9 +55,10 @@ rules:
       - '(?:immediately|forthwith|promptly) (?:and \w+ )?(?:terminat|preced|previous|below|above|prior|before|availab|become|revert|vest|due|expire)\w*'
 
   - find:
-      - '(?:all |its )?(?P<it>(?:(?:commercially|reasonabl[ey]|best|diligent|good.faith|commercial)AND? ?){1,4}(?:\w+ )??(?:efforts?|endeavou?rs?))'
+      - '(?:all |its )?(?P<it>(?:(?:commercially|reasonabl[ey]|best|diligent|good.faith|commercial)\bAND? ?){1,4}(?:\w+ )??(?:efforts?|endeavou?rs?))'
       - 'efforts (?:that are )?reasonable under the circumstances'
       - '(?:a|every) (?:reasonable attempt|effort)'
+      - 'all reasonable (?:avenues|means)'
     why: does not say how much must be done
     ask:
       - Which steps must {who} take {to}, to meet the standard of “{it}”?
@@ -106,7 +107,7 @@ rules:
       - '(?:(?<=shall )|(?<=will ))timely'
       - '(?:with)?in a (?:commercially )?reasonable (?:period of time|amount of time|time ?frame|time|period)'
     unless: '(?:in any (?:event|case)|promptly\W+(?:\w+ ){0,6}(?:within|at least)).{0,40}PERIOD|(?:later|longer) than|not to exceed|fail\w* (?:\w+ ){0,6}(?:timely|prompt)|(?:allow|permit|enable|ensure) (?:for |the )?(?:prompt|timely)|reports required|\barbitrator'
-    only: 'DUTY|\b(?:may|if|not|provided)\b|noti'
+    only: 'DUTY|\b(?:may|if|not|provided|obligation)\b|noti'
     why: sets no time limit
     ask:
       - Within how many days {must}?
@@ -115,7 +116,7 @@ rules:
   - find:
       - 'immediately'
       - 'forthwith'
-    unless: '(?:in (?:any|no) (?:event|case)|later than|within).{0,40}PERIOD|\bmay (?:be )?terminate|right to terminate'
+    unless: '(?:in (?:any|no) (?:event|case)|later than|within).{0,40}PERIOD|\bmay (?:be )?(?:terminate|discontinue|suspend)|right to terminate'
     only: '\b(?:notif|notice|inform|advis|report|return|deliver|pay|paid|remov|refund|ceas|discontinu|stop|replac|provid|execut|submit|take)'
     why: sets no time limit
     ask:
@@ -141,8 +142,8 @@ rules:
     ask:
       - In “{where}”, on what grounds is a refusal allowed?
   - find:
-      - '(?<!otherwise )(?<!unless )(?:(?:to|shall|will) be (?:mutually |jointly )?(?:agreed|negotiated)|to be (?:mutually |jointly )?(?:determined|decided)|mutually (?:agreed|agreeable|acceptable|approved)|(?:as|may) (?:be )?(?:mutually )?agreed? (?:upon )?(?:by|between) the parties)'
-    unless: '\b(?:unless|except|otherwise|other \w+ as|terminat|amend|exten[ds]|renew)|fail\w* to agree|cannot agree|arbitrat|it is mutually|\bor as (?:mutually )?agreed|deemed|disputes?\b|\bplace\b|agreeable times|any other'
+      - '(?<!otherwise )(?<!unless )(?:(?:to|shall|will) be (?:mutually |jointly )?(?:agreed|negotiated)|to be (?:mutually |jointly )?(?:determined|decided)(?! by)|mutually (?:agreed|agreeable|acceptable|approved)|(?:as|may) (?:be )?(?:mutually )?agreed? (?:upon )?(?:by|between) the parties)'
+    unless: '\b(?:unless|except|otherwise|other \w+ as|terminat|amend|exten[ds]|renew)|fail\w* to agree|cannot agree|arbitrat|(?:it is|if) mutually|\bor as (?:mutually )?agreed|deemed|disputes?\b|\bplace\b|agreeable times|any other'
     why: leaves the point to a later agreement
     ask:
       - In “{where}”, by when must the parties agree, and what applies if they cannot?
@@ -204,7 +205,7 @@ rules:
       - '(?:may|right to) (?:\S+ ){0,8}?(?P<it>from time to time|at any time),? (?:\S+ ){0,3}?(?:change|modify|revise|amend|update|adjust|vary|increase)'
       - '(?:may|right to|right,[^,]+, to) (?:be |(?:\S+ ){1,5}?or )?(?:change|modif|revise|amend|update|adjust|vary|increase)\w* (?:\S+ ){0,16}?(?P<it>from time to time|at any time)'
       - '(?:polic(?:y|ies)|prices?|rates|standards|guidelines|procedures|rules|manual|specifications)\W+(?:\S+ ){0,8}?(?P<it>from time to time)'
-    unless: 'PERIOD|without (?:prior )?notice|address|mutual|if agreed|signed|both parties|\b(?:act|code|statute|laws?)\W+(?:\S+ ){0,4}from time to time'
+    unless: 'PERIOD|without (?:prior )?notice|address|mutual|if agreed|signed|both parties|\b(?:act|code|statute|laws?|thereunder)\W+(?:\S+ ){0,6}from time to time'
     why: lets the terms change with no warning
     ask:
       - In “{where}”, how much notice of a change must be given, and may the other party refuse it?
@@ -232,8 +233,9 @@ rules:
       - '(?:^|(?:shall|will|must|to|and) )(?:\w+ly |also )?(?:\w+ and )?(?<!efforts to )(?<!effort to )(?P<it>assist|co-?operate)'
       - '(?:shall|will) (?P<it>support)'
       - 'reasonably co-?operates'
-      - '(?:provide|give|render|furnish|offer)s? (?:\S+ ){0,4}?(?P<it>(?:(?:reasonable|technical|necessary|full|ongoing|marketing|sales) )*(?:assistance|co-?operation|support|training|consultation))(?! services| fee)'
+      - '(?:provide|give|render|furnish|offer)s?,? (?:\S+ ){0,4}?(?P<it>(?:(?:reasonable|technical|necessary|full|ongoing|marketing|sales) )*(?:assistance|co-?operation|support|training|consultation))(?! services| fee)'
     unless: 'PERIOD|\b(?:exhibit|schedule|appendix)\b|\binclud|as follows|following|\bno obligation|\bby:|efforts|reasonable steps|wish to|mediat|arbitrat|which it will'
+    only: 'DUTY|provided|\bmay\b'
     why: does not say what kind, or how much
     ask:
       - Which tasks must {who} perform to {do}{cost}?
@@ -428,7 +430,7 @@ rules:
   - find:
       - 'DISCRETION'
     unless: 'PERIOD.{0,25}notice|\boption\b|obligat\w+ to do|not obligated'
-    only: '\b(?:charg|chang|modif|adjust|increas|reduc|revis|offset|bonus|price|royalt|fees?\b|rates?\b|currenc)'
+    only: '\b(?:charg|chang|modif|adjust|increas|reduc|revis|offset|bonus|price|royalt|fees?\b|rates?\b|currenc|recall)'
     spare: true
     why: leaves the decision to one side
     ask:
@@ -493,7 +495,7 @@ rules:
     ask:
       - How often {must}?
   - find:
-      - '(?:may|right to) (?:\w+ )?(?P<it>inspect|audit|examine)'
+      - '(?:may|right (?:from time to time )?to) (?:\w+ )?(?P<it>inspect|audit|examine)'
     unless: 'PERIOD|\bonce\b|annual'
     spare: true
     kind: missing

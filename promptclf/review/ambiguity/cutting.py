@@ -13,7 +13,7 @@ BREAK = re.compile(
     r"|\s\((?!\$?\d[\d,.%]*\))|(?<![\d%])(?<!\(s)\)"  # nor the brackets in "ten (10) days"
     r"|(?<=\s)(?:provided,? (?:that|however)|unless|except|in order|so (?:that|as)|but|including|as soon as"
     r"|(?:to|for|in|under) which|to the extent"
-    r"|(?:and|or) (?:that )?(?:the |each |it )?(?:[A-Z]\w* ){0,2}(?:shall|will|may|must|agrees))\b"
+    r"|(?:and|or) (?:that )?(?:the |each |it |both parties )?(?:[A-Z]\w* ){0,2}(?:shall|will|may|must|agrees))\b"
 )
 LOOSE = re.compile(  # a stretch cannot end on these
     r"(?i)and|or|and/or|if|following|to|in|into|on|at|by|for|from|with|under|upon|as|that|after|of|the|(?-i:a)|an|any|all"

@@ -26,7 +26,7 @@ class Candidate:
     """The passage defines a term that the question uses."""
     similarity: float
     lag: float
-    """How much nearer other passages are: the gap to the question's nearest, plus that to the sentence's."""
+    """How far its similarity lies below that of the question's nearest passage, the sentence itself aside."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,8 @@ class EvidenceFinder:
     def candidates(self, question: str, sentence: Sentence | None) -> list[Candidate]:
         """The sentence itself; then the best by meaning, by BM25, and by what the question and sentence link to."""
         main, finding = self._documents[0], sentence.finding if sentence else None
-        vectors = embedder().embed([question, sentence.plain if sentence else question])
-        nearness = vectors @ self._index.vectors.T
-        similarity = nearness[0]
+        vectors = embedder().embed([question])
+        similarity = self._index.vectors @ vectors[0]
         definitions = [document.within(document.contract.terms_in(question)) for document in self._documents]
         citing = f"{question} {sentence.plain if sentence else ''}"
         sections = main.contract.cited_by(citing)
@@ -71,11 +70,11 @@ class EvidenceFinder:
             """The nearest few of each document."""
             return [p for group in groups for p in sorted(group, key=lambda position: -similarity[position])[:count]]
 
-        rankings = [*self._index.nearest(vectors[:1], _DEPTH), *self._index.lexical([question], _DEPTH)]
+        rankings = [*self._index.nearest(vectors, _DEPTH), *self._index.lexical([question], _DEPTH)]
         rankings += [best(definitions, 2), best(cited, CANDIDATES), following]
         others = [position for position in fuse(rankings) if position not in own]
         linked = [position for position in best(definitions, 1) + best(cited, 1) if position not in own]
-        lag = np.delete(nearness, own, axis=1).max(axis=1, initial=0).sum() - nearness.sum(axis=0)
+        lag = np.delete(similarity, own).max(initial=0) - similarity
         defining = {position for group in definitions for position in group}
         return [
             Candidate(question, self._passages[p], p in own, p in defining, float(similarity[p]), float(lag[p]))

@@ -16,8 +16,8 @@ from promptclf.review.ambiguity.evidence import Candidate
 
 SHIPPED = Path(__file__).with_name("probe.safetensors")
 # The probe sees one passage at a time, so its logit is moved by how the passage stands among its rivals.
-LEAD, LAG_WEIGHT = 0.5, 4.0
-MOST_LAG = 0.4  # a passage that lags further is not worth reading
+LEAD, LAG_WEIGHT = 0.5, 8.0
+MOST_LAG = 0.2  # a passage that lags further is not worth reading
 
 _WANTS_FIGURE = re.compile(
     r"how (?:long|much|many|often|quickly|soon|far|large)|^(?:\w+ )?when\b"

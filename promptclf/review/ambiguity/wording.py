@@ -11,7 +11,7 @@ _OPENING = re.compile(
     r".*(?:[;:)]|,(?! (?:Inc|LLC|Ltd)\b)|\b(?:that(?! [Pp]arty)|then|if|but|when|where|event|case))\s"
 )
 _NO_SUBJECT = re.compile(
-    r"(?i)^(?:it|they|there|no|neither|nothing|and|or|in|upon|at|on|to|with|before|after)\b"
+    r"(?i)^(?:it|they|there|no|neither|nothing|and|or|in|upon|at|on|to|with|before|after|during)\b"
     r"|\b(?:which|who|is|are|has|as$|discretion|option)\b"
 )
 _ARTICLE = re.compile(r"^(?:The|Each|Either|Any|All|Such|This|These|Both|An?|Your?|We|One|Two|His|Her|Its|Our)\b")
