@@ -37,8 +37,8 @@ def balanced(rows: list[Row], random: Random) -> list[Row]:
 
 
 def yes_no(count: int, random: Random) -> Workload:
-    data = load_dataset("legalbench", task="cuad_audit_rights")
-    return Workload(data.task, *sized(balanced(data.split("test"), random), 2 * count))
+    data = load_dataset("legalbench", task="cuad_anti-assignment")
+    return Workload(data.task, *sized(balanced(data.split("test"), random), count))
 
 
 def multi_label(count: int, random: Random) -> Workload:

@@ -83,7 +83,7 @@ def test_a_killed_run_repeats_no_stored_request(example, server, hosted):
         return REPLY
 
     server.respond = respond
-    with start("review", example, *hosted) as process:
+    with start("review", example, *hosted, "--concurrency", "8") as process:
         for _ in range(8):  # every connection is stalled, so ten answers have been stored
             assert stalled.acquire(timeout=120)
         process.kill()

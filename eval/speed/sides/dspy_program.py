@@ -14,7 +14,7 @@ Label = Enum("Label", {name: name for name in task["labels"]})
 
 
 class Server(dspy.LM):
-    supports_response_schema = True  # DSPy cannot know that of a local model
+    supports_response_schema, supported_params = True, ("response_format",)  # DSPy cannot know that of a local model
 
 
 def start():
