@@ -35,9 +35,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
             loop.iter = _filtered(loop.iter, "_looped")
         for assignment in tree.find_all(nodes.Assign):
             assignment.node = _filtered(assignment.node, "_made")
-        return super().compile(tree.set_environment(self), name, filename, *more, **named)
+        tree.set_environment(self)
+        return super().compile(tree, name, filename, *more, **named)
 
-    def concat(self, parts: Iterable[str]) -> str:  # type: ignore[override]
+    def concat(self, parts: Iterable[str]) -> str:
         check_output(sum(map(len, parts := list(parts))))
         return "".join(parts)
 
