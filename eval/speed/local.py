@@ -29,7 +29,7 @@ SIDES = {
     "tuned": "tuned.py",
     "plain": "plain.py",
 }
-SLOT_TOKENS = 1536
+SLOT_TOKENS = 2048
 
 
 def compare(name: str, options: argparse.Namespace, folder: Path) -> None:
@@ -74,7 +74,7 @@ def full_job(work: Workload, gguf: Path) -> dict[str, Any]:
 
 
 def raw_rate(model: Any) -> float:
-    """Prompt tokens a second, in one full batch with nothing before it: the engine never goes faster."""
+    """Prompt tokens a second, in one full batch with nothing before it."""
     context, seconds = Context(model.weights, BATCH_TOKENS, 1), []
     for _ in range(2):
         started = time.perf_counter()

@@ -2,15 +2,17 @@
 
 import logging
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import batched
 from random import Random
 
 import numpy as np
 from sklearn.model_selection import GroupKFold
 
-from promptclf.classifiers.meanwhile import Meanwhile
 from promptclf.classifiers.targets import indicators
 from promptclf.errors import ModelError
 from promptclf.models import Usage
@@ -26,6 +28,7 @@ from promptclf.prompting.thresholds import best_thresholds, highest
 from promptclf.task import Fields, fold
 
 FOLDS = 5
+COMPARED_AT_ONCE = 64  # rows, so that a run that stops leaves little work going on
 
 _logger = logging.getLogger(__name__)
 
@@ -52,13 +55,11 @@ class Prompter:
     def classify(self, rows: Sequence[Fields], progress: Progress) -> list[Prediction]:
         distinct = list(dict.fromkeys(rows))
         cases = self.chooser.cases(distinct)
-        with closing(Meanwhile(self._alike, distinct)) as alike:
-            # A hosted model leaves the cores idle, so the rows are compared while it is asked.
-            idle = self.similarity and is_hosted(self.asker.model)
-            opinions = replace(self.asker, progress=alike.started_by(progress) if idle else progress).ask(cases)
+        with self._comparing(distinct) as compare:
+            opinions = replace(self.asker, progress=progress).ask(cases)
             usable = [position for position, opinion in enumerate(opinions) if self.calibrate and _is_scored(opinion)]
             scored = [opinions[position] for position in usable]
-            signals = self._signals(scored, alike.result()[usable]) if scored else None
+            signals = self._signals(scored, compare()[usable]) if scored else None
         corrected: dict[Opinion, Array] = {}
         if signals:
             probabilities = self.correction(progress).calibration.probabilities(signals)
@@ -138,6 +139,19 @@ class Prompter:
         if self.similarity and rows:
             return self.similarity.scores(rows, groups)
         return np.zeros((len(rows), len(self.asker.task.labels)))
+
+    @contextmanager
+    def _comparing(self, rows: Sequence[Fields]) -> Iterator[Callable[[], Array]]:
+        """Gives `_alike` when called. It is worked out while a hosted model is asked; a local one needs every core."""
+        if not (self.similarity and is_hosted(self.asker.model)):
+            yield partial(self._alike, rows)
+            return
+        pool = ThreadPoolExecutor(1)
+        try:
+            parts = [pool.submit(self._alike, part) for part in batched(rows, COMPARED_AT_ONCE, strict=False)]
+            yield lambda: np.concatenate([part.result() for part in parts])
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def _signals(self, opinions: Sequence[Opinion], alike: Array) -> Signals:
         """A row for each path of each opinion."""

@@ -1,5 +1,6 @@
 """What every back end does: generate and decide, on batches."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -8,7 +9,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field
 
-from promptclf.errors import SettingError
+from promptclf.errors import ModelError, SettingError
 
 Status = Literal["ok", "refused", "too_long", "invalid", "error", "abstained"]  # only a cascade abstains
 
@@ -96,6 +97,12 @@ class Reply(BaseModel):
     """The reply reached `max_tokens`. With a schema it was closed there, and still parses."""
     error: str | None = None
     usage: Usage = Field(default_factory=Usage)
+
+
+def decided(probabilities: dict[str, float]) -> Reply:
+    if math.isnan(sum(probabilities.values())):
+        raise ModelError("The model's scores are not numbers. If its files are damaged, delete and fetch them again.")
+    return Reply(text=max(probabilities, key=probabilities.__getitem__), probabilities=probabilities)
 
 
 Answers = Generator[tuple[int, Reply]]

@@ -5,8 +5,9 @@ import pytest
 from llama_cpp import Llama
 from scipy.special import softmax
 
-from promptclf.errors import SettingError
+from promptclf.errors import ModelError, SettingError
 from promptclf.models import Decision, Message
+from promptclf.models.base import decided
 from promptclf.models.local import model as local
 
 OPTIONS = ["Termination", "Termination for convenience", "Termination for cause", "Payment", "Payment terms"]
@@ -137,3 +138,8 @@ def test_options_are_spelt_as_the_template_spells_the_models_turns(recurrent_mod
     model = recurrent_model("{% for m in messages %}" + turns.replace("GAP", gap) + "{% endfor %}")
     model.decide([Decision([Message("user", "Due?")], ["Yes sir", "Yes indeed"])])
     assert model.weights.text([cell.token for batch in batches for cell in batch]).endswith(f"[/INST]{gap}Yes")
+
+
+def test_scores_that_are_not_numbers_give_no_label():
+    with pytest.raises(ModelError, match="not numbers"):
+        decided({"Yes": float("nan"), "No": float("nan")})

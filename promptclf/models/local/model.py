@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from promptclf.errors import ModelError
-from promptclf.models.base import Answers, Decision, Generation, Model, Reply, Request, Usage
+from promptclf.models.base import Answers, Decision, Generation, Model, Reply, Request, Usage, decided
 from promptclf.models.grammar import schema_matcher
 from promptclf.models.local.chat import END_THINK, THINK, ChatFormat
 from promptclf.models.local.llama import Context, Weights
@@ -94,8 +94,7 @@ class LocalModel(Model):
         tree = OptionTree([self.chat.opening(option) for option in request.options])
 
         def reply() -> Reply:
-            probabilities = dict(zip(request.options, tree.probabilities(), strict=True))
-            return Reply(text=max(probabilities, key=probabilities.__getitem__), probabilities=probabilities)
+            return decided(dict(zip(request.options, tree.probabilities(), strict=True)))
 
         return _Work([Branch(tree, prompt, path) for path in tree.branches], reply)
 

@@ -22,7 +22,3 @@ class Engine(Protocol):
 
     def run(self, network: Network, requests: Mapping[int, Request]) -> Iterator[dict[int, Reply]]:
         """Yield the replies, under their requests' keys, in groups that were ready together."""
-
-
-def decided(probabilities: dict[str, float]) -> Reply:
-    return Reply(text=max(probabilities, key=probabilities.__getitem__), probabilities=probabilities)

@@ -10,9 +10,9 @@ import torch
 from scipy.special import logsumexp, softmax
 
 from promptclf.errors import ModelError
-from promptclf.models.base import Decision, Reply, Request
+from promptclf.models.base import Decision, Reply, Request, decided
 from promptclf.models.transformer.claims import statement
-from promptclf.models.transformer.engine import Size, decided
+from promptclf.models.transformer.engine import Size
 from promptclf.models.transformer.pretrained import Network, Pretrained, quiet
 from promptclf.models.transformer.rows import Logits
 

@@ -8,10 +8,10 @@ from llguidance import LLTokenizer
 from llguidance.hf import from_tokenizer
 
 from promptclf.errors import ModelError
-from promptclf.models.base import Decision, Generation, Reply, Request
+from promptclf.models.base import Decision, Generation, Reply, Request, decided
 from promptclf.models.options import OptionTree, Path
 from promptclf.models.transformer.chat import ChatFormat
-from promptclf.models.transformer.engine import Size, decided
+from promptclf.models.transformer.engine import Size
 from promptclf.models.transformer.pretrained import Network, Pretrained
 from promptclf.models.transformer.rows import CausalRows, EncoderDecoderRows, Logits, Rows
 from promptclf.models.transformer.writing import Writer, most_tokens
