@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from promptclf.batch.digests import digest, file_digest
 from promptclf.batch.ledger import Entry, Ledger
 from promptclf.batch.reviewer import Report, Reviewer
+from promptclf.digests import digest, file_digest
 from promptclf.errors import DocumentError
 from promptclf.files import (
     COMMENTS,

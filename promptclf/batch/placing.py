@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from promptclf.batch.digests import digest, file_digest
 from promptclf.batch.ledger import Entry, Ledger, place
 from promptclf.batch.listing import Listed
+from promptclf.digests import digest, file_digest
 from promptclf.files import COMMENTS, LEDGER, PORTFOLIO_PAGE, PORTFOLIO_WORKBOOK, keep_edited
 from promptclf.reports import REPORT_FILES
 

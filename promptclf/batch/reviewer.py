@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from promptclf.batch.cluster import GB
-from promptclf.batch.digests import digest, package_digest, path_digest
 from promptclf.batch.listing import absolute
+from promptclf.digests import digest, package_digest, path_digest
 from promptclf.documents import Contract, parse_contract, read_contract
 from promptclf.documents.contract import contract_from
 from promptclf.documents.reading import extract

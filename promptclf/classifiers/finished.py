@@ -3,16 +3,14 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from promptclf.classifiers.prompter import Prompter
+from promptclf.digests import package_digest
 from promptclf.models import AnswerStore, Usage
 from promptclf.prediction import Prediction, for_each_row
 from promptclf.progress import Progress
-from promptclf.prompt_files import PROMPTS
 from promptclf.task import Fields
 
 _JSON = TypeAdapter(Prediction)
@@ -31,7 +29,8 @@ class Finished:
         if not isinstance(store := getattr(model, "store", None), AnswerStore):
             return prompter.classify(rows, progress)
         # A row from another file is worked out again, so that its answers are noted as that file's too.
-        run = digest(self.settings, prompter.asker.method.sources, model.identity, getattr(model, "sources"), _code())  # noqa: B009
+        made_by = self.settings, prompter.asker.method.sources, model.identity, package_digest()
+        run = digest(made_by, getattr(model, "sources"))  # noqa: B009
         keys = {row: digest(run, row) for row in (_OVERHEAD, *rows)}
         stored = store.find_results(list(keys.values()))
         done = {row: found for row, key in keys.items() if key in stored and (found := _read(stored[key]))}
@@ -61,10 +60,3 @@ def _read(result: str) -> Prediction | None:
         return _JSON.validate_json(result)
     except ValidationError:
         return None
-
-
-@cache
-def _code() -> str:
-    """Changes with any upgrade or edit of the package, after which rows are worked out again from their answers."""
-    files = sorted([*Path(__file__).parents[1].rglob("*.py"), *PROMPTS.glob("*.txt")])
-    return digest([(info.st_size, info.st_mtime_ns) for info in map(Path.stat, files)])

@@ -1,11 +1,11 @@
 """Notices a damaged model file, and says how to replace it."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from promptclf.digests import file_digest
 from promptclf.errors import ModelError, PromptclfError
 from promptclf.files import write_private
 
@@ -14,7 +14,7 @@ def seal(draft: Path, target: Path) -> None:
     """Give a finished model its name, with its checksum beside it in the form of sha256sum."""
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
-    write_private(_checksum_file(target), f"{_checksum(draft)}  {target.name}\n".encode())
+    write_private(_checksum_file(target), f"{file_digest(draft)}  {target.name}\n".encode())
     draft.replace(target)
 
 
@@ -22,7 +22,7 @@ def check_seal(path: Path) -> None:
     """Reading a model takes seconds, so it is checked only if it has been written to since it was sealed."""
     noted = _checksum_file(path)
     touched = noted.exists() and path.stat().st_mtime_ns > noted.stat().st_mtime_ns
-    if touched and not noted.read_bytes().startswith(_checksum(path).encode()):
+    if touched and not noted.read_bytes().startswith(f"{file_digest(path)}  ".encode()):
         raise ModelError(f"{path} is damaged: its checksum has changed. Delete it, and the next run makes it again.")
 
 
@@ -45,8 +45,3 @@ def loading(repo: str) -> Iterator[None]:
 
 def _checksum_file(path: Path) -> Path:
     return path.with_name(f"{path.name}.sha256")
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

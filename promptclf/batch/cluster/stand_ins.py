@@ -13,7 +13,7 @@ from filelock import FileLock
 from ray import cloudpickle
 
 from promptclf.batch.cluster import ClusterError
-from promptclf.batch.digests import digest
+from promptclf.digests import digest
 from promptclf.errors import PromptclfError
 from promptclf.files import home, open_private
 from promptclf.models import Model, Request, StoredModel, Usage, load_model

@@ -23,7 +23,7 @@ from promptclf.batch.cluster import TRIES, ClusterError
 from promptclf.batch.cluster.driver import Driver
 from promptclf.batch.cluster.relay import ask, serving
 from promptclf.batch.cluster.stand_ins import Remote, portable
-from promptclf.batch.digests import package_digest
+from promptclf.digests import package_digest
 
 ROUND = 500  # tickets a worker in one data set, since Ray Data keeps a record of each
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-import promptclf
 from promptclf.prompt_files import PROMPTS
 
 _SHIPPED = (".py", ".safetensors", ".yaml", ".txt", ".j2", ".css", ".js")
@@ -34,7 +33,7 @@ def path_digest(path: Path) -> str | None:
 @cache
 def package_digest() -> str:
     """Of promptclf's code, prompts and weights, however it was installed."""
-    package, prompts = Path(promptclf.__file__).parent, Path(str(PROMPTS))
+    package, prompts = Path(__file__).parent, Path(str(PROMPTS))
     code = (path for path in package.rglob("*") if path.suffix in _SHIPPED and not path.is_relative_to(prompts))
     texts = (path for path in prompts.rglob("*") if path.suffix in _SHIPPED)
     return digest((_files_digest(package, code) + _files_digest(prompts, texts)).encode())
